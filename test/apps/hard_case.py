@@ -7,7 +7,8 @@ from collections import Counter
 from fractions import Fraction
 
 import oracle
-from harness import CASES, ProgramTest
+from fixtures import CASES
+from harness import ProgramTest
 
 
 class HardCase(ProgramTest):

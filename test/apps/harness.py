@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from fixtures import text_of
+
 BIN = Path(os.environ.get("KERF_BIN", Path(__file__).parents[2] / "build/bin")).resolve()
-CASES = Path(__file__).resolve().parent / "cases"
 
 Run = subprocess.CompletedProcess[str]
 
@@ -23,7 +24,7 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def case(self, name: str) -> str:
-        shutil.copy(CASES / name, self.folder)
+        (self.folder / name).write_text(text_of(name))
         return name
 
     def write(self, name: str, lines: Iterable[object]) -> str:

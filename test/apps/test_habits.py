@@ -8,7 +8,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import BIN, CASES, ProgramTest, Run
+from fixtures import CASES
+from harness import BIN, ProgramTest, Run
 
 
 class Habits(ProgramTest):

@@ -12,7 +12,8 @@ function(kerf_add_drop_in_tests script)
   foreach(suite IN LISTS ARGN)
     add_test(NAME MetisDropIn.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} -v ${suite})
     set_tests_properties(MetisDropIn.${suite} PROPERTIES LABELS cpu SKIP_REGULAR_EXPRESSION "OK \\(skipped="
-      ENVIRONMENT "KERF_LIBRARY_FOLDER=$<TARGET_FILE_DIR:kerf_metis>;KERF_LIBDIR=${CMAKE_INSTALL_LIBDIR}")
+      ENVIRONMENT "KERF_LIBRARY_FOLDER=$<TARGET_FILE_DIR:kerf_metis>;KERF_LIBDIR=${CMAKE_INSTALL_LIBDIR}"
+      ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/test/apps)
   endforeach()
 endfunction()
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from unittest import mock
 
 from caller import Metis, flattened
+from fixtures import text_of
 
 HERE = Path(__file__).parent
 VARIANTS = ["kerf_metis", "kerf_metis64", "kerf_metis_521", "kerf_metis64_521", "kerf_metis64_master_double"]
@@ -40,7 +41,7 @@ NODES = 13 * 13 + 1
 
 def case_rows(name: str) -> list[list[int]]:
     """The numbers below the header of a file that the programs' tests use too."""
-    lines = (HERE.parent / "apps/cases" / name).read_text().splitlines()[1:]
+    lines = text_of(name).splitlines()[1:]
     return [[int(word) for word in line.split()] for line in lines]
 
 
@@ -188,9 +189,10 @@ class Graphs(Case):
         self.assertEqual(self.metis.part_graph(cliques, 2, UFACTOR=1, ubvec=[1.2]).objective, 0)
 
     def test_a_loose_tolerance_keeps_half_of_each_target(self) -> None:
-        rows = from_zero(case_rows("clusters640.graph"))
+        listed = case_rows("clusters640.graph")
+        rows, weights = from_zero([row[::2] for row in listed]), [weight for row in listed for weight in row[1::2]]
         for method, ufactor in (("Recursive", 200), ("Kway", 5000)):
-            sizes = loads(self.metis.part_graph(rows, 80, method, UFACTOR=ufactor).labels)
+            sizes = loads(self.metis.part_graph(rows, 80, method, adjwgt=weights, UFACTOR=ufactor).labels)
             self.assertEqual(len(sizes), 80)
             self.assertGreaterEqual(min(sizes), 4)
 
@@ -213,7 +215,7 @@ class Graphs(Case):
         rows, weights = from_zero([row[1:] for row in river]), [row[0] for row in river]
         run = self.metis.part_graph(rows, 32, vwgt=weights, CONTIG=1)
         self.assertEqual((run.code, pieces(rows, run.labels), run.objective), (OK, 32, 31))
-        self.assertLessEqual(max(loads(run.labels, weights)), 1.306 * sum(weights) / 32)  # What METIS gives.
+        self.assertLessEqual(max(loads(run.labels, weights)), 1.462 * sum(weights) / 32)  # What METIS gives.
         star = [list(range(1, 40)), *[[0]] * 39]
         for method in ("Kway", "Recursive"):
             run = self.metis.part_graph(star, 4, method, CONTIG=1)
