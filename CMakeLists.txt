@@ -26,6 +26,7 @@ include(cmake/Libraries.cmake)
 add_subdirectory(src)
 add_subdirectory(cuda)
 kerf_add_libraries()
+add_subdirectory(compat)
 
 if(KERF_APPS)
   add_subdirectory(apps)

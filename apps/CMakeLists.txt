@@ -21,7 +21,7 @@ function(kerf_program_code target)
 endfunction()
 
 add_library(kerf_program_common STATIC
-  common/comparison.cpp common/library.cpp common/mesh_graph.cpp common/ordering.cpp common/program.cpp
+  common/comparison.cpp common/files.cpp common/library.cpp common/mesh_graph.cpp common/ordering.cpp common/program.cpp
   common/progress_bar.cpp common/summary.cpp common/text.cpp common/values.cpp)
 kerf_program_code(kerf_program_common)
 
@@ -34,8 +34,8 @@ target_link_libraries(kerf_report PRIVATE kerf_program_common PNG::PNG ${NETTLE_
 
 add_library(kerf_commands STATIC
   cli/check.cpp cli/command_line.cpp cli/compare.cpp cli/convert.cpp cli/evaluate.cpp cli/flags.cpp cli/generate.cpp
-  cli/input.cpp cli/json.cpp cli/local_nodes.cpp cli/manual.cpp cli/mesh.cpp cli/outputs.cpp
-  cli/order.cpp cli/partition.cpp cli/problem.cpp cli/selftest.cpp cli/subdomain_files.cpp)
+  cli/input.cpp cli/json.cpp cli/local_nodes.cpp cli/manual.cpp cli/mesh.cpp cli/mesh_export.cpp
+  cli/order.cpp cli/outputs.cpp cli/partition.cpp cli/problem.cpp cli/selftest.cpp cli/subdomain_files.cpp)
 kerf_program_code(kerf_commands)
 set_source_files_properties(cli/command_line.cpp cli/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -60,7 +60,7 @@ endif()
 # What the programs with METIS's flags share.
 add_library(kerf_metis_programs STATIC gpmetis/arguments.cpp gpmetis/printout.cpp gpmetis/run.cpp)
 kerf_program_code(kerf_metis_programs)
-target_link_libraries(kerf_metis_programs PUBLIC kerf_program_common)
+target_link_libraries(kerf_metis_programs PUBLIC kerf_program_common kerf_compat)
 
 foreach(program gpmetis mpmetis ndmetis)
   add_executable(kerf_${program} ${program}/main.cpp)

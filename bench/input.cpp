@@ -1,10 +1,9 @@
 // The benchmark's graphs, from files and recipes.
+#include <kerf/files.hpp>
 #include <kerf/generate.hpp>
-#include <memory>
 #include <optional>
 
 #include "bench.hpp"
-#include "common/library.hpp"
 #include "common/recipe_name.hpp"
 #include "delaunay.hpp"
 
@@ -23,21 +22,16 @@ BuiltGraph triangulate(std::int64_t vertices, kerf_device device) {
 BuiltGraph load(const std::string& name, kerf_device device) {
   constexpr std::string_view kDelaunay = "delaunay:";
   if (name.starts_with(kDelaunay)) return triangulate(parse_count(name.substr(kDelaunay.size())), device);
-  if (const std::optional<Recipe> recipe = cli::parse_recipe(name, split, parse_count))
+  if (const std::optional<Recipe> recipe = cli::parse_recipe(name, parse_count))
     return generate(open_context(device), *recipe);
-
-  struct Loaded {
-    io::HostGraph file;
-    GraphView view;
-  };
-  const auto loaded = std::make_shared<Loaded>();
-  loaded->file = io::read_graph(name);
-  loaded->view = cli::graph_view(loaded->file);
-  return {loaded, &loaded->view};
+  const GraphFile file = read_graph(name);
+  return {file, file->graph};
 }
 
 void write(const Settings& settings) {
-  io::write_graph(cli::host_graph(*load(settings.operands[0])), settings.operands[1], {.format = io::Format::kMetis});
+  FileOptions options;
+  options.format = "metis";
+  write_graph(open_context(KERF_DEVICE_CPU), settings.operands[1], *load(settings.operands[0]), nullptr, options);
 }
 
 }  // namespace kerf::bench

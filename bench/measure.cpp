@@ -1,9 +1,10 @@
 // Runs kerf and METIS from host memory to host memory, and judges every partition with one evaluator.
 #include <iostream>
+#include <kerf/files.hpp>
 #include <kerf/halo.hpp>
 
 #include "common/memory_traffic.hpp"
-#include "io/vertex_files.hpp"
+#include "core/portable.hpp"
 #include "metis_baseline/metis_baseline.hpp"
 #include "record.hpp"
 #include "task.hpp"
@@ -134,7 +135,7 @@ void measure(const Settings& settings) {
 
 void score(const Settings& settings) {
   const BuiltGraph graph = load(settings.operands[0]);
-  const std::vector<Part> labels = io::read_partition(settings.operands[1], static_cast<Vertex>(graph->vertices), {});
+  const std::vector<std::int32_t> labels = read_partition(settings.operands[1], graph->vertices);
   print_judged(Task(settings, *graph, settings.parts.front()), labels, Record::object());
 }
 

@@ -14,7 +14,7 @@ if(KERF_PYTHON_STABLE_ABI)
 endif()
 nanobind_add_module(kerf_python NB_SUPPRESS_WARNINGS ${abi} native/module.cpp)
 set_target_properties(kerf_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(kerf_python PRIVATE kerf_io kerf_internal)
+target_link_libraries(kerf_python PRIVATE kerf_internal)
 # Other modules in the process have their own CUDA runtime and CUB.
 target_link_options(kerf_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -1,4 +1,7 @@
-"""Checks that includes run one way: a layer may include only its own files and those of the layers before it."""
+"""Checks that includes run one way: a layer may include only its own files and those of the layers before it.
+
+The clients of the public API may include nothing of the layers, and no layer anything of theirs.
+"""
 
 import argparse
 import re
@@ -20,19 +23,26 @@ LAYERS = [
     "src/api",
     "cuda",
 ]
+CLIENTS = ["compat", "python", "examples"]
 INCLUDE = re.compile(r'\s*#\s*include\s*["<](.+?)[">]')
-SUFFIXES = {".cpp", ".hpp", ".cu", ".cuh"}
+SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".cu", ".cuh"}
 
 
-def layer_of(path: Path, root: Path) -> int | None:
-    return next((rank for rank, layer in enumerate(LAYERS) if path.is_relative_to(root / layer)), None)
+def folder_of(path: Path, root: Path) -> str | None:
+    return next((folder for folder in LAYERS + CLIENTS if path.is_relative_to(root / folder)), None)
+
+
+def may_include(own: str, other: str) -> bool:
+    if own in CLIENTS or other in CLIENTS:
+        return own == other
+    return LAYERS.index(other) <= LAYERS.index(own)
 
 
 def faults(root: Path) -> Iterator[str]:
-    search_path = [root / "src", root / "cuda"]
+    search_path = [root / folder for folder in ["src", "cuda", *CLIENTS]]
     for source in sorted(path for folder in search_path for path in folder.rglob("*") if path.suffix in SUFFIXES):
         name = source.relative_to(root)
-        own = layer_of(source, root)
+        own = folder_of(source, root)
         if own is None:
             yield f"{name}: is in no layer"
             continue
@@ -41,9 +51,9 @@ def faults(root: Path) -> Iterator[str]:
                 continue
             places = ((folder / include[1]).resolve() for folder in [source.parent, *search_path])
             header = next((place for place in places if place.is_file()), None)
-            other = None if header is None else layer_of(header, root)
-            if other is not None and other > own:
-                yield f"{name}:{number}: {LAYERS[own]} may not include {include[1]}, which is in {LAYERS[other]}"
+            other = None if header is None else folder_of(header, root)
+            if other is not None and not may_include(own, other):
+                yield f"{name}:{number}: {own} may not include {include[1]}, which is in {other}"
 
 
 def main() -> int:

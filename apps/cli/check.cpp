@@ -8,29 +8,29 @@
 namespace kerf::cli {
 namespace {
 
-GraphCensus take_census(const io::HostGraph& graph) {
-  GraphCensus census{
+GraphStatistics measure_graph(const Graph& graph) {
+  GraphStatistics statistics{
       .vertices = graph.vertices, .edges = graph.edges(), .total_edge_weight = graph.total_edge_weight()};
-  for (int c = 0; c < graph.constraints; ++c) census.total_vertex_weights.push_back(graph.total_vertex_weight(c));
+  for (int c = 0; c < graph.constraints; ++c) statistics.total_vertex_weights.push_back(graph.total_vertex_weight(c));
   for (Vertex v = 0; v < graph.vertices; ++v) {
     const std::int64_t degree = graph.offsets[v + 1] - graph.offsets[v];
-    census.largest_degree = std::max(census.largest_degree, degree);
-    if (degree == 0) ++census.isolated_vertices;
+    statistics.largest_degree = std::max(statistics.largest_degree, degree);
+    if (degree == 0) ++statistics.isolated_vertices;
   }
-  return census;
+  return statistics;
 }
 
-Facts census_facts(const GraphCensus& census) {
+Facts statistics_facts(const GraphStatistics& statistics) {
   std::string weights;
-  for (const std::int64_t total : census.total_vertex_weights)
+  for (const std::int64_t total : statistics.total_vertex_weights)
     weights += (weights.empty() ? "" : "; ") + grouped(total);
-  return {{"Vertices", grouped(census.vertices)},
-          {"Edges", grouped(census.edges)},
-          {"Constraints", grouped(std::ssize(census.total_vertex_weights))},
+  return {{"Vertices", grouped(statistics.vertices)},
+          {"Edges", grouped(statistics.edges)},
+          {"Constraints", grouped(std::ssize(statistics.total_vertex_weights))},
           {"Total vertex weight", weights},
-          {"Total edge weight", grouped(census.total_edge_weight)},
-          {"Largest degree", grouped(census.largest_degree)},
-          {"Isolated vertices", grouped(census.isolated_vertices)}};
+          {"Total edge weight", grouped(statistics.total_edge_weight)},
+          {"Largest degree", grouped(statistics.largest_degree)},
+          {"Isolated vertices", grouped(statistics.isolated_vertices)}};
 }
 
 Exit run_check(const Settings& given) {
@@ -38,13 +38,13 @@ Exit run_check(const Settings& given) {
   settings.device.device = KERF_DEVICE_CPU;  // Checking a mesh is no reason to start a GPU.
   check_settings(settings);
   const Input input = load_input(settings);
-  const GraphCensus census = take_census(input.graph);
-  std::optional<MeshCensus> mesh;
+  const GraphStatistics statistics = measure_graph(input.graph);
+  std::optional<MeshStatistics> mesh;
   if (input.mesh) mesh = {input.mesh->elements, input.mesh->nodes};
   if (settings.json) {
-    print(census_json(settings, census, mesh));
+    print(statistics_json(settings, statistics, mesh));
   } else {
-    print_summary(settings, aligned(joined(mesh_facts(mesh), census_facts(census))));
+    print_summary(settings, aligned(joined(mesh_facts(mesh), statistics_facts(statistics))));
   }
   return Exit::kDone;
 }

@@ -19,11 +19,11 @@ namespace {
 
 constexpr int kMostSeeds = 1000;
 
-std::vector<std::int32_t> metis_array(const io::Integers& values, const char* what) {
+std::vector<std::int32_t> metis_array(const Integers& values, const char* what) {
   const auto size = static_cast<std::size_t>(values.size());
-  if (values.wide())
-    return baseline::narrow_for_metis(std::span(static_cast<const std::int64_t*>(values.data()), size), what);
-  return baseline::narrow_for_metis(std::span(static_cast<const std::int32_t*>(values.data()), size), what);
+  if (values.type == KERF_INT64)
+    return baseline::narrow_for_metis(std::span(static_cast<const std::int64_t*>(values.data), size), what);
+  return baseline::narrow_for_metis(std::span(static_cast<const std::int32_t*>(values.data), size), what);
 }
 
 baseline::MetisOptions metis_options(const Options& options) {
@@ -43,18 +43,18 @@ Score score_of(const kerf_result& result, double seconds) {
 // Runs both partitioners, and keeps the first trial's partitions for the report.
 class Contest {
  public:
-  Contest(const Settings& settings, const baseline::Metis& metis, const Context& context, const io::HostGraph& graph)
+  Contest(const Settings& settings, const baseline::Metis& metis, const Context& context, const Graph& graph)
       : settings_(settings), metis_(metis), context_(context), graph_(graph) {}
 
   Trial run(Options options) {
     // Details would count towards kerf's time.
     options.detailed = false;
-    Partition ours = partition_with_progress(context_, graph_view(graph_), options, !settings_.quiet);
+    Partition ours = partition_with_progress(context_, graph_.csr, options, !settings_.quiet);
     Trial trial{.seed = options.seed, .kerf = score_of(*ours.result, ours.result->total->seconds)};
     std::optional<Partition> theirs;
     try {
       const baseline::MetisResult run = metis_.partition(metis_graph(graph_), metis_options(options));
-      theirs = Partition{run.labels, context_.evaluate(graph_view(graph_), view(run.labels), options)};
+      theirs = Partition{run.labels, context_.evaluate(graph_.csr, view(run.labels), options)};
       trial.metis = score_of(*theirs->result, run.seconds);
     } catch (const baseline::MetisFailed& failure) {
       trial.metis_error = failure.what();
@@ -63,7 +63,7 @@ class Contest {
     if (!first_run) {
       tell_device(settings_, *ours.result);
       first_run = ours.result;
-      first_partitions.push_back({ours.labels, context_.evaluate(graph_view(graph_), view(ours.labels), options)});
+      first_partitions.push_back({ours.labels, context_.evaluate(graph_.csr, view(ours.labels), options)});
       if (theirs) first_partitions.push_back(*theirs);
     }
     return trial;
@@ -76,7 +76,7 @@ class Contest {
   const Settings& settings_;
   const baseline::Metis& metis_;
   const Context& context_;
-  const io::HostGraph& graph_;
+  const Graph& graph_;
 };
 
 std::vector<std::string> find_failures(const Comparison& comparison, std::optional<double> max_ratio) {
@@ -105,7 +105,7 @@ Exit run_compare(const Settings& settings) {
   check_settings(settings);
   const baseline::Metis metis;
   const Context context(settings.device);
-  const io::HostGraph graph = load_graph(settings);
+  const Graph graph = load_graph(settings);
   const auto coordinates = load_coordinates(settings, graph.vertices, graph.ids);
   std::list<Problem> problems;
   for (const std::int32_t parts : settings.compare.part_counts) problems.emplace_back(settings, graph, parts);
@@ -145,7 +145,7 @@ Exit run_compare(const Settings& settings) {
 
 }  // namespace
 
-baseline::MetisGraph metis_graph(const io::HostGraph& graph) {
+baseline::MetisGraph metis_graph(const Graph& graph) {
   return {graph.constraints,
           metis_array(graph.offsets, "number of edges"),
           {graph.neighbours.begin(), graph.neighbours.end()},

@@ -9,6 +9,7 @@
 #include "common/summary.hpp"
 #include "common/values.hpp"
 #include "core/limits.hpp"
+#include "io/strings.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -30,20 +31,20 @@ Part parts_used(const std::string& path, const std::vector<Part>& labels) {
 
 Exit run_evaluate(const Settings& settings) {
   const std::string& path = settings.in.partition;
-  const bool is_ordering = (path.ends_with(".iperm") || path.ends_with(".iperm.gz")) && settings.options.parts == 0;
+  const bool is_ordering = io::extension_of(path) == ".iperm" && settings.options.parts == 0;
   if (settings.of_orderings || is_ordering) return evaluate_ordering(settings);
   check_settings(settings);
   check_device(settings.device);
   const Input input = load_input(settings);
-  const io::HostGraph& graph = input.graph;
-  const Context context(settings.device.for_graph(graph_view(graph)));
+  const Graph& graph = input.graph;
+  const Context context(settings.device.for_graph(graph.csr));
   Part parts = stated_parts(settings.options);
-  Partition judged{io::read_partition(settings.in.partition, graph.vertices, graph.ids, {.parts = parts})};
+  Partition judged{read_labels(settings.in.partition, graph, 0, parts)};
   auto& [labels, result] = judged;
   if (parts == 0) parts = parts_used(settings.in.partition, labels);
   const Problem problem(settings, graph, parts);
 
-  result = context.evaluate(graph_view(graph), view(labels), problem.options());
+  result = context.evaluate(graph.csr, view(labels), problem.options());
 
   OutputSet files;
   const auto mesh = write_parts(settings, context, input, judged, files);

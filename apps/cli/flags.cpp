@@ -4,6 +4,7 @@
 
 #include "common/values.hpp"
 #include "core/limits.hpp"
+#include "io/mesh_file.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -20,8 +21,8 @@ io::Format parse_format(Text text) {
 std::int64_t parse_weight(std::string_view text) { return parse_whole(text, 0); }
 
 void set_header(Settings& settings, bool present) {
-  if (settings.read.header == !present) throw UsageError("--header and --no-header contradict each other");
-  settings.read.header = present;
+  if (settings.read.header == (present ? 0 : 1)) throw UsageError("--header and --no-header contradict each other");
+  settings.read.header = present ? 1 : 0;
 }
 
 }  // namespace
@@ -67,11 +68,11 @@ Flag graph_format_flag() {
 Flags reading_flags() {
   const Flags parsing = {
       {"--format", "FORMAT", std::string("Read ") + io::kFormatChoices + ", whatever the extension",
-       [](Settings& s, Text text) { s.read.format = parse_format(text); }},
+       [](Settings& s, Text text) { s.format = io::name_of(parse_format(text)); }},
       {"--symmetrize", "", "Accept a METIS file that lists edges in one direction only",
-       [](Settings& s, Text) { s.read.symmetrize = true; }},
+       [](Settings& s, Text) { s.read.symmetrize = 1; }},
       {"--weights", "", "Take the values of a matrix or an edge list as edge weights",
-       [](Settings& s, Text) { s.read.weights = true; }},
+       [](Settings& s, Text) { s.read.weights = 1; }},
       {"--weight-scale", "FACTOR", "Multiply those values by this before rounding; implies --weights",
        [](Settings& s, Text text) {
          s.read.weight_scale = parse_real(text);
@@ -81,13 +82,16 @@ Flags reading_flags() {
        [](Settings& s, Text) { set_header(s, true); }},
       {"--no-header", "", "The first row of an edge list is an edge", [](Settings& s, Text) { set_header(s, false); }},
       {"--text-ids", "", "Take an edge list's ids as text, even where they look like numbers",
-       [](Settings& s, Text) { s.read.text_ids = true; }},
+       [](Settings& s, Text) { s.read.text_ids = 1; }},
       {"--columns", "FROM,TO[,WEIGHT]", "The columns of an edge list to use, by name or by number from 1",
-       [](Settings& s, Text text) { s.read.columns = split(text, ','); }},
+       [](Settings& s, Text text) {
+         if (text.empty()) refuse_value(text, "FROM,TO or FROM,TO,WEIGHT");
+         s.columns = text;
+       }},
       {"--nodes", "FILE", "A table of an edge list's vertices, so that those without edges get a part too",
        [](Settings& s, Text text) { s.in.nodes = text; }},
       {"--vertices", "N", "The same for an edge list whose ids run from 0 to N - 1",
-       [](Settings& s, Text text) { s.read.vertices = static_cast<Vertex>(parse_whole(text, 1, kMaxVertices)); }},
+       [](Settings& s, Text text) { s.read.vertices = parse_whole(text, 1, kMaxVertices); }},
   };
   return joined(parsing, weighting_flags());
 }
@@ -97,7 +101,7 @@ Flags weighting_flags() {
       {"--vertex-weights", "FILE", "A table of ids, each with one or more weights or masks to balance",
        [](Settings& s, Text text) { s.in.vertex_weights = text; }},
       {"--balance-degree", "", "Add each vertex's degree as a further weight",
-       [](Settings& s, Text) { s.balance_degree = true; }},
+       [](Settings& s, Text) { s.read.balance_degree = 1; }},
   };
 }
 
@@ -112,9 +116,9 @@ Flags graph_or_mesh_reading_flags() {
   Flag& format = *std::ranges::find(flags, "--format", &Flag::names);
   format.help += "; or a mesh: gmsh, mesh (METIS's) or metis4";
   format.apply = [](Settings& s, Text text) {
-    s.mesh.format = io::mesh_format_named(text);
-    s.read.format = io::format_named(text);
-    if (!s.mesh.format && !s.read.format) refuse_value(text, std::string("gmsh, mesh, metis4, ") + io::kFormatChoices);
+    s.format = text;
+    if (!io::mesh_format_named(text) && !io::format_named(text))
+      refuse_value(text, std::string("gmsh, mesh, metis4, ") + io::kFormatChoices);
   };
   return flags;
 }

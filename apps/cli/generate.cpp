@@ -77,7 +77,7 @@ Exit run_generate(const Settings& given) {
     write_coordinates(generate_coordinates(context, recipe, *graph), recipe.dimensions,
                       files.open(settings.out.coordinates));
   }
-  return conclude_with_graph(settings, host_graph(*graph), files);
+  return conclude_with_graph(settings, Graph(*graph), files);
 }
 
 }  // namespace

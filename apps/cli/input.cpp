@@ -12,9 +12,9 @@ namespace kerf::cli {
 namespace {
 
 // Each element lies at the mean of its nodes.
-io::Coordinates element_centres(const io::HostMesh& mesh, const io::Coordinates& nodes) {
+Coordinates element_centres(const Mesh& mesh, const Coordinates& nodes) {
   const Index dimensions = nodes.dimensions;
-  io::Coordinates centres{nodes.dimensions, std::vector<double>(mesh.elements * dimensions)};
+  Coordinates centres{nodes.dimensions, std::vector<double>(mesh.elements * dimensions)};
   for (Vertex element = 0; element < mesh.elements; ++element) {
     const auto corners = static_cast<double>(mesh.offsets[element + 1] - mesh.offsets[element]);
     for (Index i = mesh.offsets[element]; i < mesh.offsets[element + 1]; ++i) {
@@ -28,7 +28,7 @@ io::Coordinates element_centres(const io::HostMesh& mesh, const io::Coordinates&
 }
 
 // A METIS file has no types, so they are told from the number of nodes and from whether the mesh is flat.
-void infer_types(io::HostMesh& mesh, const std::string& file) {
+void infer_types(Mesh& mesh, const std::string& file) {
   const auto& [dimensions, values] = mesh.coordinates;
   bool is_flat = true;
   for (std::size_t z = 2; dimensions == 3 && z < values.size(); z += 3) is_flat = is_flat && values[z] == values[2];
@@ -36,23 +36,23 @@ void infer_types(io::HostMesh& mesh, const std::string& file) {
     const Index nodes = mesh.offsets[element + 1] - mesh.offsets[element];
     const int type = io::linear_cell_type(nodes, is_flat);
     if (type == 0) {
-      throw io::InputError(
-          file, 0, fmt::format("--vtu cannot tell the type of element {}, which has {} nodes", element + 1, nodes));
+      throw FileError(KERF_BAD_FILE, fmt::format("{}: --vtu cannot tell the type of element {}, which has {} nodes",
+                                                 file, element + 1, nodes));
     }
-    mesh.types.push_back(static_cast<std::uint8_t>(type));
+    mesh.types.push_back(type);
   }
 }
 
-Input input_of_mesh(const Settings& settings, const Context& context, io::HostMesh mesh) {
+Input input_of_mesh(const Settings& settings, const Context& context, Mesh mesh) {
   if (!settings.in.coordinates.empty()) {
-    mesh.coordinates = io::read_coordinates(settings.in.coordinates, mesh.nodes, mesh.node_ids);
+    mesh.coordinates = read_coordinates(settings.in.coordinates, mesh.nodes, mesh.node_ids);
   }
   const bool has_places = mesh.coordinates.dimensions > 0;
   if (!has_places && !(settings.out.vtu.empty() && settings.out.vtk.empty())) {
     throw UsageError(fmt::format("{} needs --coordinates, since a METIS mesh has none",
                                  settings.out.vtu.empty() ? "--vtk" : "--vtu"));
   }
-  Input input{with_weights(settings, graph_of_mesh(context, mesh, settings.mesh.graph))};
+  Input input{with_weights(settings, context, graph_of_mesh(context, mesh, settings.mesh.graph))};
   if (!settings.out.vtu.empty() && mesh.types.empty()) infer_types(mesh, settings.in.graph);
   if (has_places && !(settings.out.report.empty() && settings.out.vtk.empty())) {
     input.coordinates = settings.mesh.graph.dual() ? element_centres(mesh, mesh.coordinates) : mesh.coordinates;
@@ -69,20 +69,13 @@ void check_drawing_flags(const Settings& settings) {
   }
 }
 
-Input input_of_graph(const Settings& settings, io::HostGraph graph) {
+Input input_of_graph(const Settings& settings, Graph graph) {
   if (settings.mesh.flag != nullptr) {
     throw UsageError(fmt::format("{} is for meshes, but {} was read as a graph; --format mesh reads a METIS mesh",
                                  settings.mesh.flag, settings.in.graph));
   }
   auto coordinates = load_coordinates(settings, graph.vertices, graph.ids);
   return {std::move(graph), std::nullopt, std::move(coordinates)};
-}
-
-std::variant<io::HostGraph, io::HostMesh> read_either(const Settings& settings) {
-  ProgressBar bar(!settings.quiet);
-  const io::ReadOptions options = read_options(settings, bar);
-  if (settings.mesh.format) return io::read_mesh(settings.in.graph, options.hooks, settings.mesh.format);
-  return io::read_graph_or_mesh(settings.in.graph, options);
 }
 
 }  // namespace
@@ -95,24 +88,32 @@ Input load_graph_input(const Settings& settings) {
 Input load_mesh_input(const Settings& settings, const Context& context) {
   const auto read = [&] {
     ProgressBar bar(!settings.quiet);
-    return io::read_mesh(settings.in.graph, read_options(settings, bar).hooks, settings.mesh.format);
+    return read_mesh_file(settings.in.graph, read_options(settings, &bar));
   };
   return input_of_mesh(settings, context, read());
 }
 
 Input load_input(const Settings& settings) {
-  auto read = read_either(settings);
-  if (auto* graph = std::get_if<io::HostGraph>(&read)) {
-    check_drawing_flags(settings);
-    return input_of_graph(settings, with_weights(settings, std::move(*graph)));
+  kerf_graph_file* graph = nullptr;
+  kerf_mesh_file* mesh = nullptr;
+  {
+    ProgressBar bar(!settings.quiet);
+    const FileOptions options = read_options(settings, &bar);
+    check_file_call(kerf_graph_or_mesh_read(settings.in.graph.c_str(), &options, &graph, &mesh));
   }
-  const io::ReadOptions& given = settings.read;
-  if (given.symmetrize || given.weights || given.weight_scale != 0 || given.header || !given.columns.empty() ||
-      given.text_ids || given.vertices > 0 || !settings.in.nodes.empty()) {
+  const GraphFile graph_file(graph, kerf_graph_file_free);
+  const MeshFile mesh_file(mesh, kerf_mesh_file_free);
+  if (graph_file) {
+    check_drawing_flags(settings);
+    return input_of_graph(settings, Graph(graph_file));
+  }
+  const FileOptions& given = settings.read;
+  if (given.symmetrize != 0 || given.weights != 0 || given.weight_scale != 0 || given.header >= 0 ||
+      !settings.columns.empty() || given.text_ids != 0 || given.vertices > 0 || !settings.in.nodes.empty()) {
     throw UsageError(fmt::format("{} is a mesh, so the flags for edge lists, matrices and --symmetrize do not apply",
                                  settings.in.graph));
   }
-  return input_of_mesh(settings, Context(settings.device), std::get<io::HostMesh>(std::move(read)));
+  return input_of_mesh(settings, Context(settings.device), Mesh(mesh_file));
 }
 
 }  // namespace kerf::cli

@@ -8,9 +8,9 @@
 namespace kerf::cli {
 
 struct Input {
-  io::HostGraph graph;
-  std::optional<io::HostMesh> mesh;
-  std::optional<io::Coordinates> coordinates;  // Of the graph's vertices, if it is to be drawn.
+  Graph graph;
+  std::optional<Mesh> mesh;
+  std::optional<Coordinates> coordinates;  // Of the graph's vertices, if it is to be drawn.
 };
 
 Input load_graph_input(const Settings& settings);

@@ -80,7 +80,7 @@ Json measures(const Settings& settings, const kerf_result& result) {
   return json;
 }
 
-void add_mesh(const std::optional<MeshCensus>& mesh, Json& json) {
+void add_mesh(const std::optional<MeshStatistics>& mesh, Json& json) {
   if (!mesh) return;
   json.update({{"elements", mesh->elements}, {"nodes", mesh->nodes}});
   if (!mesh->imbalances) return;
@@ -172,22 +172,23 @@ Json score(const OrderingScore& score) {
 
 }  // namespace
 
-std::string census_json(const Settings& settings, const GraphCensus& census, const std::optional<MeshCensus>& mesh) {
+std::string statistics_json(const Settings& settings, const GraphStatistics& statistics,
+                            const std::optional<MeshStatistics>& mesh) {
   Json json = {{"graph", settings.in.graph},
-               {"vertices", census.vertices},
-               {"edges", census.edges},
-               {"constraints", census.total_vertex_weights.size()},
-               {"total_vertex_weight", census.total_vertex_weights.front()},
-               {"total_vertex_weights", census.total_vertex_weights},
-               {"total_edge_weight", census.total_edge_weight},
-               {"largest_degree", census.largest_degree},
-               {"isolated_vertices", census.isolated_vertices}};
+               {"vertices", statistics.vertices},
+               {"edges", statistics.edges},
+               {"constraints", statistics.total_vertex_weights.size()},
+               {"total_vertex_weight", statistics.total_vertex_weights.front()},
+               {"total_vertex_weights", statistics.total_vertex_weights},
+               {"total_edge_weight", statistics.total_edge_weight},
+               {"largest_degree", statistics.largest_degree},
+               {"isolated_vertices", statistics.isolated_vertices}};
   add_mesh(mesh, json);
   return dumped(json);
 }
 
 std::string evaluation_json(const Settings& settings, const kerf_result& result,
-                            const std::optional<MeshCensus>& mesh) {
+                            const std::optional<MeshStatistics>& mesh) {
   Json json = measures(settings, result);
   add_mesh(mesh, json);
   add_long_lists(result, json);
@@ -195,7 +196,7 @@ std::string evaluation_json(const Settings& settings, const kerf_result& result,
 }
 
 std::string partition_json(const Settings& settings, const kerf_result& result, double read_seconds,
-                           const std::optional<MeshCensus>& mesh) {
+                           const std::optional<MeshStatistics>& mesh) {
   Json json = measures(settings, result);
   add_mesh(mesh, json);
   json.update({{"output", settings.out.partition}, {"seed", settings.options.seed}, {"threads", result.threads}});
@@ -236,7 +237,7 @@ std::string comparison_json(const Settings& settings, const Comparison& comparis
   return dumped(json);
 }
 
-std::string ordering_json(const Settings& settings, const io::HostGraph& graph, const kerf_factor& factor,
+std::string ordering_json(const Settings& settings, const Graph& graph, const kerf_factor& factor,
                           const kerf_ordering* run, double read_seconds) {
   Json json = {{"graph", settings.in.graph}, {"vertices", graph.vertices}, {"edges", graph.edges()}};
   json.update(factor_size(factor));

@@ -13,7 +13,7 @@
 
 namespace kerf::cli {
 
-struct GraphCensus {
+struct GraphStatistics {
   std::int64_t vertices = 0;
   std::int64_t edges = 0;
   std::vector<std::int64_t> total_vertex_weights;  // By constraint.
@@ -27,19 +27,21 @@ struct MeshImbalances {
   double nodes = 0;
 };
 
-struct MeshCensus {
+struct MeshStatistics {
   std::int64_t elements = 0;
   std::int64_t nodes = 0;
   std::optional<MeshImbalances> imbalances;  // Of a partition.
 };
 
-std::string census_json(const Settings& settings, const GraphCensus& census, const std::optional<MeshCensus>& mesh);
-std::string evaluation_json(const Settings& settings, const kerf_result& result, const std::optional<MeshCensus>& mesh);
+std::string statistics_json(const Settings& settings, const GraphStatistics& statistics,
+                            const std::optional<MeshStatistics>& mesh);
+std::string evaluation_json(const Settings& settings, const kerf_result& result,
+                            const std::optional<MeshStatistics>& mesh);
 std::string partition_json(const Settings& settings, const kerf_result& result, double read_seconds,
-                           const std::optional<MeshCensus>& mesh);
+                           const std::optional<MeshStatistics>& mesh);
 std::string comparison_json(const Settings& settings, const Comparison& comparison);
 // `run` is null after an evaluation.
-std::string ordering_json(const Settings& settings, const io::HostGraph& graph, const kerf_factor& factor,
+std::string ordering_json(const Settings& settings, const Graph& graph, const kerf_factor& factor,
                           const kerf_ordering* run, double read_seconds);
 std::string ordering_comparison_json(const Settings& settings, const kerf_ordering& first,
                                      const std::vector<OrderingTrial>& trials,

@@ -27,7 +27,7 @@ void list_shared_nodes(std::vector<NodeUse> uses, std::vector<LocalNodes>& parts
 
 }  // namespace
 
-std::vector<LocalNodes> find_local_nodes(const io::HostMesh& mesh, const MeshLabels& labels,
+std::vector<LocalNodes> find_local_nodes(const Mesh& mesh, const MeshLabels& labels,
                                          const std::vector<std::span<const Vertex>>& cells) {
   const std::vector<Part>& owners = labels.nodes;
   std::vector<LocalNodes> parts(cells.size());

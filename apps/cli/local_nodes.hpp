@@ -20,7 +20,7 @@ struct LocalNodes {
 };
 
 // `cells` has each part's own cells and its ghosts.
-std::vector<LocalNodes> find_local_nodes(const io::HostMesh& mesh, const MeshLabels& labels,
+std::vector<LocalNodes> find_local_nodes(const Mesh& mesh, const MeshLabels& labels,
                                          const std::vector<std::span<const Vertex>>& cells);
 
 }  // namespace kerf::cli

@@ -28,11 +28,11 @@ Exit run_mesh(const Settings& given) {
 
   const Stopwatch reading;
   const Input input = load_mesh_input(settings, context);
-  const io::HostGraph& graph = input.graph;
+  const Graph& graph = input.graph;
   const Problem problem(settings, graph, settings.options.parts);
   const double read_seconds = reading.seconds();
 
-  const Partition found = partition_with_progress(context, graph_view(graph), problem.options(), !settings.quiet);
+  const Partition found = partition_with_progress(context, graph.csr, problem.options(), !settings.quiet);
   const auto& [labels, result] = found;
   tell_device(settings, *result);
 
@@ -52,8 +52,8 @@ Command mesh_command() {
       "--format", "FORMAT",
       "Read gmsh, metis, or metis4, whose header has the elements' type; needed only where a file could be either",
       [](Settings& s, Text text) {
-        s.mesh.format = io::mesh_format_named(text == "metis" ? "mesh" : text);
-        if (!s.mesh.format) refuse_value(text, "gmsh, metis or metis4");
+        s.format = text;
+        if (text != "metis" && !io::mesh_format_named(text)) refuse_value(text, "gmsh, metis or metis4");
       }};
   const Flags output = {{"-o,--output", "PREFIX", "Write PREFIX.epart.K and PREFIX.npart.K (default: the mesh's name)",
                          [](Settings& s, Text text) { s.mesh.output_prefix = text; }},

@@ -38,11 +38,10 @@ OrderOptions order_options(const Settings& settings) {
   return options;
 }
 
-Facts graph_facts(const io::HostGraph& graph) { return {{"Graph", graph_size(graph.vertices, graph.edges())}}; }
+Facts graph_facts(const Graph& graph) { return {{"Graph", graph_size(graph.vertices, graph.edges())}}; }
 
-void write_ordering_report(const Settings& settings, const Facts& facts, const Table& trials,
-                           const io::HostGraph& graph, const std::vector<report::NamedOrdering>& orderings,
-                           OutputSet& files) {
+void write_ordering_report(const Settings& settings, const Facts& facts, const Table& trials, const Graph& graph,
+                           const std::vector<report::NamedOrdering>& orderings, OutputSet& files) {
   if (settings.out.report.empty()) return;
   files.open(settings.out.report)
       .write(valid_utf8(report::ordering_page("Ordering of " + settings.in.graph, facts, trials, graph, orderings)));
@@ -56,9 +55,9 @@ Exit run_order(const Settings& given) {
   check_device(settings.device);
 
   const Stopwatch reading;
-  const io::HostGraph graph = load_graph(settings);
+  const Graph graph = load_graph(settings);
   const double read_seconds = reading.seconds();
-  const kerf_graph pattern = graph_view(graph);
+  const kerf_graph pattern = graph.csr;
   const Context context(settings.device.for_graph(pattern));
   const Ordering found = order_with_progress(context, pattern, order_options(settings), !settings.quiet);
   tell_device(settings, found.result->device, found.result->threads, found.result->device_reason);
@@ -67,7 +66,7 @@ Exit run_order(const Settings& given) {
 
   OutputSet files;
   const io::PartitionFormat format = io::partition_format_of_path(path);
-  io::write_partition(files.open(path), found.positions, format, graph.ids, io::Labels::kPositions);
+  write_labels(files.open(path), found.positions, format, graph, io::Labels::kPositions);
   write_ordering_report(settings, facts, {}, graph, {{"The permuted matrix", found.positions}}, files);
   files.commit();
   if (graph.ids.arbitrary() && format == io::PartitionFormat::kLines && !settings.quiet) {
@@ -94,10 +93,10 @@ Exit evaluate_ordering(const Settings& settings) {
   refuse_flags_for_partitions(settings);
   check_settings(settings);
   check_device(settings.device);
-  const io::HostGraph graph = load_graph(settings);
-  const std::vector<Vertex> positions = io::read_partition(settings.in.partition, graph.vertices, graph.ids,
-                                                           {.parts = graph.vertices, .labels = io::Labels::kPositions});
-  const kerf_graph pattern = graph_view(graph);
+  const Graph graph = load_graph(settings);
+  const std::vector<Vertex> positions =
+      read_labels(settings.in.partition, graph, KERF_LABELS_ARE_POSITIONS, graph.vertices);
+  const kerf_graph pattern = graph.csr;
   const kerf_factor factor = analyse_ordering(Context(settings.device.for_graph(pattern)), pattern, view(positions));
   const Facts facts = joined(graph_facts(graph), factor_facts(factor));
   OutputSet files;
@@ -116,8 +115,8 @@ Exit compare_orderings(const Settings& settings) {
   check_settings(settings);
   const baseline::Metis metis;
   check_device(settings.device);
-  const io::HostGraph graph = load_graph(settings);
-  const kerf_graph pattern = graph_view(graph);
+  const Graph graph = load_graph(settings);
+  const kerf_graph pattern = graph.csr;
   const Context context(settings.device.for_graph(pattern));
 
   std::vector<OrderingTrial> trials;

@@ -10,6 +10,6 @@ Exit evaluate_ordering(const Settings& settings);
 Exit compare_orderings(const Settings& settings);
 
 // Throws baseline::MetisFailed if it is too large.
-baseline::MetisGraph metis_graph(const io::HostGraph& graph);
+baseline::MetisGraph metis_graph(const Graph& graph);
 
 }  // namespace kerf::cli

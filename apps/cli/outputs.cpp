@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "api/files/views.hpp"
+#include "cli/mesh_export.hpp"
 #include "cli/subdomain_files.hpp"
 #include "common/library.hpp"
 #include "common/summary.hpp"
-#include "io/mesh_export.hpp"
 #include "report/vtk.hpp"
 
 namespace kerf::cli {
@@ -78,6 +79,12 @@ void OutputSet::commit() {
   for (io::OutputFile& file : files_) file.commit();
 }
 
+void write_labels(io::OutputFile& file, std::span<const Part> labels, io::PartitionFormat format, const Graph& graph,
+                  io::Labels kind) {
+  const bool has_ids = format == io::PartitionFormat::kCsv;
+  io::write_partition(file, labels, format, has_ids ? vertex_ids(graph.ids, graph.vertices) : io::VertexIds(), kind);
+}
+
 void write_exports(const Settings& settings, const report::Subject& subject, OutputSet& files) {
   const OutputPaths& out = settings.out;
   if (!out.report.empty()) files.open(out.report).write(valid_utf8(report::partition_page(subject)));
@@ -85,8 +92,8 @@ void write_exports(const Settings& settings, const report::Subject& subject, Out
   if (!out.matrix.empty()) write_matrix(out.matrix, subject.result, files.open(out.matrix));
 }
 
-std::optional<MeshCensus> write_parts(const Settings& settings, const Context& context, const Input& input,
-                                      const Partition& partition, OutputSet& files) {
+std::optional<MeshStatistics> write_parts(const Settings& settings, const Context& context, const Input& input,
+                                          const Partition& partition, OutputSet& files) {
   const OutputPaths& out = settings.out;
   const kerf_result& result = *partition.result;
   const auto parts = static_cast<Part>(result.parts);
@@ -94,24 +101,24 @@ std::optional<MeshCensus> write_parts(const Settings& settings, const Context& c
     if (!out.subdomains.empty()) write_graph_subdomains(settings, context, input.graph, partition.labels, parts, files);
     return std::nullopt;
   }
-  const io::HostMesh& mesh = *input.mesh;
+  const Mesh& mesh = *input.mesh;
   const bool dual = settings.mesh.graph.dual();
   const MeshLabels labels = label_mesh(context, mesh, settings.mesh.graph.kind, partition);
   if (!out.partition.empty()) io::write_partition(files.open(out.partition), labels.elements);
   if (!out.nodes.empty()) io::write_partition(files.open(out.nodes), labels.nodes);
-  if (!out.vtu.empty()) io::write_vtu(files.open(out.vtu), mesh, labels.elements, labels.nodes);
-  if (!out.openfoam.empty()) io::write_openfoam_decomposition(files.open(out.openfoam), labels.elements);
+  if (!out.vtu.empty()) write_vtu(files.open(out.vtu), mesh, labels.elements, labels.nodes);
+  if (!out.openfoam.empty()) write_openfoam_decomposition(files.open(out.openfoam), labels.elements);
   if (!out.subdomains.empty()) {
     // A process that owns nodes needs every cell round them.
-    const io::HostGraph by_nodes = dual ? io::HostGraph() : graph_of_mesh(context, mesh, {.common_nodes = 1});
+    const Graph by_nodes = dual ? Graph() : graph_of_mesh(context, mesh, {.common_nodes = 1});
     write_mesh_subdomains(settings, context, mesh, dual ? input.graph : by_nodes, labels, parts, files);
   }
-  return MeshCensus{mesh.elements, mesh.nodes,
-                    MeshImbalances{dual ? result.imbalance : derived_imbalance(labels.elements, result),
-                                   dual ? derived_imbalance(labels.nodes, result) : result.imbalance}};
+  return MeshStatistics{mesh.elements, mesh.nodes,
+                        MeshImbalances{dual ? result.imbalance : derived_imbalance(labels.elements, result),
+                                       dual ? derived_imbalance(labels.nodes, result) : result.imbalance}};
 }
 
-Facts mesh_facts(const std::optional<MeshCensus>& mesh) {
+Facts mesh_facts(const std::optional<MeshStatistics>& mesh) {
   if (!mesh) return {};
   Facts facts{{"Mesh", counted(mesh->elements, "element", "elements") + ", " + counted(mesh->nodes, "node", "nodes")}};
   if (mesh->imbalances) {
@@ -121,12 +128,19 @@ Facts mesh_facts(const std::optional<MeshCensus>& mesh) {
   return facts;
 }
 
-void commit_with_graph(const Settings& settings, const io::HostGraph& graph, OutputSet& files) {
+void commit_with_graph(const Settings& settings, const Graph& graph, OutputSet& files) {
   files.finish();
   if (!settings.out.graph.empty()) {
     ProgressBar bar(!settings.quiet);
-    io::write_graph(graph, settings.out.graph,
-                    {settings.graph_format, file_hooks(bar, "write", settings.device.threads)});
+    io::HostGraph copy = host_graph(graph.csr);
+    copy.ids = vertex_ids(graph.ids, graph.vertices);
+    const io::Hooks hooks{[](const io::Message& message) { warn(message.spelled(flag_for)); },
+                          [&bar](double fraction) {
+                            bar.update("write", fraction);
+                            return true;
+                          },
+                          settings.device.threads};
+    io::write_graph(copy, settings.out.graph, {settings.graph_format, hooks});
   }
   files.commit();
 }
@@ -146,7 +160,7 @@ Exit verdict(const kerf_result& result) {
   return Exit::kConstraintMissed;
 }
 
-Exit conclude_with_graph(const Settings& settings, const io::HostGraph& graph, OutputSet& files) {
+Exit conclude_with_graph(const Settings& settings, const Graph& graph, OutputSet& files) {
   commit_with_graph(settings, graph, files);
   print_summary(settings,
                 aligned(Facts{{"Graph", graph_size(graph.vertices, graph.edges())}, written_files(settings)}));
@@ -154,7 +168,7 @@ Exit conclude_with_graph(const Settings& settings, const io::HostGraph& graph, O
 }
 
 Exit conclude_run(const Settings& settings, const kerf_result& result, double read_seconds,
-                  const std::optional<MeshCensus>& mesh) {
+                  const std::optional<MeshStatistics>& mesh) {
   if (settings.json) {
     print(partition_json(settings, result, read_seconds, mesh));
   } else {

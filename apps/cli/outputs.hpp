@@ -23,18 +23,21 @@ class OutputSet {
   std::list<io::OutputFile> files_;
 };
 
+void write_labels(io::OutputFile& file, std::span<const Part> labels, io::PartitionFormat format, const Graph& graph,
+                  io::Labels kind);
+
 // The files of --report, --vtk and --matrix.
 void write_exports(const Settings& settings, const report::Subject& subject, OutputSet& files);
 
 // Those of --subdomains and, for a mesh, of its two partitions, --vtu and --openfoam. Returns a mesh's measures.
-std::optional<MeshCensus> write_parts(const Settings& settings, const Context& context, const Input& input,
-                                      const Partition& partition, OutputSet& files);
+std::optional<MeshStatistics> write_parts(const Settings& settings, const Context& context, const Input& input,
+                                          const Partition& partition, OutputSet& files);
 
 // Nothing for a graph.
-Facts mesh_facts(const std::optional<MeshCensus>& mesh);
+Facts mesh_facts(const std::optional<MeshStatistics>& mesh);
 
 // Writes the graph if an output is named for it, and puts it and the other files in place.
-void commit_with_graph(const Settings& settings, const io::HostGraph& graph, OutputSet& files);
+void commit_with_graph(const Settings& settings, const Graph& graph, OutputSet& files);
 
 // On standard output unless a file goes there; nowhere under --quiet.
 void print_summary(const Settings& settings, std::string_view text);
@@ -43,9 +46,9 @@ void print_summary(const Settings& settings, std::string_view text);
 Exit verdict(const kerf_result& result);
 
 // The end of a command whose result is a graph.
-Exit conclude_with_graph(const Settings& settings, const io::HostGraph& graph, OutputSet& files);
+Exit conclude_with_graph(const Settings& settings, const Graph& graph, OutputSet& files);
 // The end of a command that ran the partitioner and has written its files: the summary or JSON, and the verdict.
 Exit conclude_run(const Settings& settings, const kerf_result& result, double read_seconds,
-                  const std::optional<MeshCensus>& mesh);
+                  const std::optional<MeshStatistics>& mesh);
 
 }  // namespace kerf::cli

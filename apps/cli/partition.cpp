@@ -30,12 +30,12 @@ void tell_order_of_lines(const Settings& settings) {
 
 Exit publish_partition(const Settings& settings, const Context& context, const Input& input, const Partition& found,
                        double read_seconds) {
-  const io::HostGraph& graph = input.graph;
+  const Graph& graph = input.graph;
   const auto& [labels, result] = found;
   tell_device(settings, *result);
 
   OutputSet files;
-  io::write_partition(files.open(settings.out.partition), labels, *settings.partition_format, graph.ids);
+  write_labels(files.open(settings.out.partition), labels, *settings.partition_format, graph, io::Labels::kParts);
   write_parts(settings, context, input, found, files);
   write_exports(settings, {settings.in.graph, graph, labels, *result, input.coordinates, read_seconds}, files);
   files.commit();
@@ -53,12 +53,12 @@ Exit run_partition(const Settings& given) {
 
   const Stopwatch reading;
   const Input input = load_graph_input(settings);
-  const io::HostGraph& graph = input.graph;
+  const Graph& graph = input.graph;
   const Problem problem(settings, graph, settings.options.parts);
   const double read_seconds = reading.seconds();
 
-  const Context context(settings.device.for_graph(graph_view(graph)));
-  const Partition found = partition_with_progress(context, graph_view(graph), problem.options(), !settings.quiet);
+  const Context context(settings.device.for_graph(graph.csr));
+  const Partition found = partition_with_progress(context, graph.csr, problem.options(), !settings.quiet);
   return publish_partition(settings, context, input, found, read_seconds);
 }
 

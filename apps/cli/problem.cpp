@@ -127,33 +127,35 @@ bool is_stream(const std::string& path) {
   return path == "-" || path == "/dev/stdin" || path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
 }
 
-io::ReadOptions read_options(const Settings& settings, ProgressBar& bar) {
-  io::ReadOptions options = settings.read;
-  options.nodes = settings.in.nodes;
-  options.hooks = file_hooks(bar, "read", settings.device.threads);
+FileOptions read_options(const Settings& settings, ProgressBar* bar) {
+  FileOptions options = for_terminal(settings.read, bar);
+  options.format = settings.format.c_str();
+  options.columns = settings.columns.c_str();
+  options.nodes = settings.in.nodes.c_str();
+  options.vertex_weights = settings.in.vertex_weights.c_str();
+  options.threads = settings.device.threads;
   return options;
 }
 
-io::HostGraph with_weights(const Settings& settings, io::HostGraph graph) {
-  if (!settings.in.vertex_weights.empty()) {
-    io::load_vertex_weights(graph, settings.in.vertex_weights, {[](const std::string& message) { warn(message); }});
-  }
-  if (settings.balance_degree) io::add_degree_weight(graph, settings.in.graph);
-  return graph;
+Graph with_weights(const Settings& settings, const Context& context, Graph graph) {
+  if (settings.in.vertex_weights.empty() && settings.read.balance_degree == 0) return graph;
+  const FileOptions options = read_options(settings, nullptr);
+  kerf_graph_file* file = nullptr;
+  check_file_call(kerf_graph_weigh(context.get(), settings.in.graph.c_str(), &graph.csr, &graph.ids, &options, &file));
+  return Graph(GraphFile(file, kerf_graph_file_free));
 }
 
-io::HostGraph load_graph(const Settings& settings) {
+Graph load_graph(const Settings& settings) {
   ProgressBar bar(!settings.quiet);
-  return with_weights(settings, io::read_graph(settings.in.graph, read_options(settings, bar)));
+  return read_graph_file(settings.in.graph, read_options(settings, &bar));
 }
 
-std::optional<io::Coordinates> load_coordinates(const Settings& settings, Vertex vertices, const io::VertexIds& ids) {
+std::optional<Coordinates> load_coordinates(const Settings& settings, Vertex vertices, const Ids& ids) {
   if (settings.in.coordinates.empty()) return std::nullopt;
-  return io::read_coordinates(settings.in.coordinates, vertices, ids);
+  return read_coordinates(settings.in.coordinates, vertices, ids);
 }
 
-Problem::Problem(const Settings& settings, const io::HostGraph& graph, std::int64_t parts)
-    : options_(settings.options) {
+Problem::Problem(const Settings& settings, const Graph& graph, std::int64_t parts) : options_(settings.options) {
   const InputPaths& in = settings.in;
   const auto k = static_cast<Part>(parts);
   check_hierarchy(options_, parts);
@@ -162,18 +164,18 @@ Problem::Problem(const Settings& settings, const io::HostGraph& graph, std::int6
   if (settings.migration_cost) options_.migration_cost = *settings.migration_cost;
   options_.detailed = options_.detailed || !settings.out.report.empty() || !settings.out.matrix.empty();
   options_.imbalances = per_constraint(options_.imbalances, "--imbalance", graph.constraints);
-  if (!in.targets.empty()) options_.targets = io::read_targets(in.targets, k, graph.constraints);
-  if (!in.ceilings.empty()) options_.ceilings = io::read_ceilings(in.ceilings, k, graph.constraints);
+  if (!in.targets.empty()) options_.targets = read_by_part(kerf_targets_read, in.targets, k, graph.constraints);
+  if (!in.ceilings.empty()) options_.ceilings = read_by_part(kerf_ceilings_read, in.ceilings, k, graph.constraints);
   const std::vector<std::int64_t> max_weights = per_constraint(settings.max_weights, "--max-weight", graph.constraints);
   for (Part part = 0; part < k && !max_weights.empty(); ++part) {
     options_.ceilings.insert(options_.ceilings.end(), max_weights.begin(), max_weights.end());
   }
   if (!in.fixed.empty()) {
-    fixed_ = io::read_partition(in.fixed, graph.vertices, graph.ids, {.parts = k, .allow_free = true});
+    fixed_ = read_labels(in.fixed, graph, KERF_LABELS_MAY_BE_FREE, k);
     options_.fixed = view(fixed_);
   }
   if (!in.start.empty()) {
-    start_ = io::read_partition(in.start, graph.vertices, graph.ids, {.allow_free = true, .allow_growth = true});
+    start_ = read_labels(in.start, graph, KERF_LABELS_MAY_BE_FREE | KERF_LABELS_MAY_END_EARLY, 0);
     options_.start = view(start_);
     // A file that was cut short looks like one for a graph that grew.
     if (const auto added = std::ranges::count(start_, kNone); added > 0 && !settings.quiet) {

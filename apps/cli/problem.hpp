@@ -15,17 +15,17 @@ void check_settings(const Settings& settings);
 // Whether the path names a stream, beside which no output can be put.
 bool is_stream(const std::string& path);
 
-// Its hooks move `bar`.
-io::ReadOptions read_options(const Settings& settings, ProgressBar& bar);
-// Applies --vertex-weights and --balance-degree.
-io::HostGraph with_weights(const Settings& settings, io::HostGraph graph);
-io::HostGraph load_graph(const Settings& settings);
-std::optional<io::Coordinates> load_coordinates(const Settings& settings, Vertex vertices, const io::VertexIds& ids);
+// They point into `settings`, and move `bar`.
+FileOptions read_options(const Settings& settings, ProgressBar* bar);
+// Applies --vertex-weights and --balance-degree to a graph that no file gave.
+Graph with_weights(const Settings& settings, const Context& context, Graph graph);
+Graph load_graph(const Settings& settings);
+std::optional<Coordinates> load_coordinates(const Settings& settings, Vertex vertices, const Ids& ids);
 
 // The options for one graph and number of parts, with the files that they name.
 class Problem {
  public:
-  Problem(const Settings& settings, const io::HostGraph& graph, std::int64_t parts);
+  Problem(const Settings& settings, const Graph& graph, std::int64_t parts);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
   ~Problem() = default;

@@ -11,7 +11,6 @@
 
 #include "common/mesh_graph.hpp"
 #include "io/graph_file.hpp"
-#include "io/mesh_file.hpp"
 #include "io/vertex_files.hpp"
 
 namespace kerf::cli {
@@ -79,7 +78,6 @@ struct OutputPaths {
 };
 
 struct MeshSettings {
-  std::optional<io::MeshFormat> format;
   MeshGraphKind graph;
   const char* flag = nullptr;  // One that was given and applies only to a mesh.
   std::string output_prefix;
@@ -94,8 +92,9 @@ struct CompareSettings {
 struct Settings {
   InputPaths in;
   OutputPaths out;
-  io::ReadOptions read;
-  bool balance_degree = false;
+  FileOptions read;  // Without its strings; see read_options.
+  std::string format;
+  std::string columns;
   std::optional<io::Format> graph_format;  // To write.
   std::optional<io::PartitionFormat> partition_format;
   ContextOptions device;

@@ -6,8 +6,8 @@
 #include <kerf/halo.hpp>
 
 #include "cli/local_nodes.hpp"
+#include "cli/mesh_export.hpp"
 #include "common/library.hpp"
-#include "io/mesh_export.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -74,13 +74,13 @@ void write_members(io::OutputFile& file, const std::string& noun, const kerf_sub
   write_peer_lists(file, "receive_" + noun, received);
 }
 
-void write_ids(io::OutputFile& file, const char* name, const io::VertexIds& ids, std::span<const Vertex> members) {
+void write_ids(io::OutputFile& file, const char* name, const Ids& ids, std::span<const Vertex> members) {
   write_section(file, name, std::ssize(members), [&](Index local) { file.write(ids.text(members[local]) + "\n"); });
 }
 
 // `local_of` has room for every node of the mesh.
-void write_local_mesh(io::OutputFile& file, const io::HostMesh& mesh, std::span<const Vertex> cells,
-                      const LocalNodes& local, std::span<const Part> owners, std::vector<Vertex>& local_of) {
+void write_local_mesh(io::OutputFile& file, const Mesh& mesh, std::span<const Vertex> cells, const LocalNodes& local,
+                      std::span<const Part> owners, std::vector<Vertex>& local_of) {
   const std::vector<Vertex>& nodes = local.nodes;
   write_section(file, "nodes", std::ssize(nodes), [&](Index i) {
     local_of[nodes[i]] = static_cast<Vertex>(i);
@@ -102,7 +102,7 @@ void write_local_mesh(io::OutputFile& file, const io::HostMesh& mesh, std::span<
     write_section(file, "coordinates", std::ssize(nodes), [&](Index i) {
       for (Index axis = 0; axis < 3; ++axis) {
         const double value = axis < dimensions ? mesh.coordinates.values[nodes[i] * dimensions + axis] : 0;
-        io::write_real(file, value, axis < 2 ? ' ' : '\n');
+        write_real(file, value, axis < 2 ? ' ' : '\n');
       }
     });
   }
@@ -112,12 +112,12 @@ void write_local_mesh(io::OutputFile& file, const io::HostMesh& mesh, std::span<
   write_ids(file, "node_tags", mesh.node_ids, nodes);
 }
 
-HaloPlan plan_subdomains(const Settings& settings, const Context& context, const io::HostGraph& graph,
+HaloPlan plan_subdomains(const Settings& settings, const Context& context, const Graph& graph,
                          std::span<const Part> labels, Part parts) {
   HaloOptions options;
   options.parts = parts;
   options.depth = settings.ghost_depth.value_or(1);
-  return plan_halos(context, graph_view(graph), view(labels), options);
+  return plan_halos(context, graph.csr, view(labels), options);
 }
 
 // Each is finished before the next is opened, since the parts may outnumber the descriptors of a process.
@@ -133,7 +133,7 @@ void write_each_subdomain(const Settings& settings, const kerf_halo_plan& plan, 
 
 }  // namespace
 
-void write_graph_subdomains(const Settings& settings, const Context& context, const io::HostGraph& graph,
+void write_graph_subdomains(const Settings& settings, const Context& context, const Graph& graph,
                             std::span<const Part> labels, Part parts, OutputSet& files) {
   const HaloPlan plan = plan_subdomains(settings, context, graph, labels, parts);
   write_each_subdomain(settings, *plan, files, [&](io::OutputFile& file, Part /*part*/, const kerf_subdomain& domain) {
@@ -142,8 +142,8 @@ void write_graph_subdomains(const Settings& settings, const Context& context, co
   });
 }
 
-void write_mesh_subdomains(const Settings& settings, const Context& context, const io::HostMesh& mesh,
-                           const io::HostGraph& dual, const MeshLabels& labels, Part parts, OutputSet& files) {
+void write_mesh_subdomains(const Settings& settings, const Context& context, const Mesh& mesh, const Graph& dual,
+                           const MeshLabels& labels, Part parts, OutputSet& files) {
   const HaloPlan plan = plan_subdomains(settings, context, dual, labels.elements, parts);
   std::vector<std::span<const Vertex>> cells(parts);
   for (Part part = 0; part < parts; ++part) cells[part] = span_of<Vertex>(plan->subdomains[part]->vertices);

@@ -7,11 +7,11 @@
 
 namespace kerf::cli {
 
-void write_graph_subdomains(const Settings& settings, const Context& context, const io::HostGraph& graph,
+void write_graph_subdomains(const Settings& settings, const Context& context, const Graph& graph,
                             std::span<const Part> labels, Part parts, OutputSet& files);
 
 // The ghost cells are those near a part in `dual`.
-void write_mesh_subdomains(const Settings& settings, const Context& context, const io::HostMesh& mesh,
-                           const io::HostGraph& dual, const MeshLabels& labels, Part parts, OutputSet& files);
+void write_mesh_subdomains(const Settings& settings, const Context& context, const Mesh& mesh, const Graph& dual,
+                           const MeshLabels& labels, Part parts, OutputSet& files);
 
 }  // namespace kerf::cli

@@ -6,20 +6,15 @@
 #include <span>
 #include <string>
 
-#include "api/files/views.hpp"
+#include "common/files.hpp"
 #include "common/program.hpp"
 #include "common/progress_bar.hpp"
-#include "io/graph_file.hpp"
 
 namespace kerf::cli {
 
-using kerf::array_of;
-using kerf::graph_view;
-using kerf::host_graph;
-
 // body(u, v) for each edge, once.
 template <class Body>
-void each_edge(const io::HostGraph& graph, Body&& body) {
+void each_edge(const Graph& graph, Body&& body) {
   for (Vertex u = 0; u < graph.vertices; ++u) {
     for (Index e = graph.offsets[u]; e < graph.offsets[u + 1]; ++e) {
       if (u < graph.neighbours[e]) body(u, graph.neighbours[e]);
@@ -44,16 +39,6 @@ void each_message(const kerf_result& result, Body&& body) {
       body(sender, result.matrix_parts[i], result.matrix_volumes[i], result.matrix_cuts[i]);
     }
   }
-}
-
-// Hooks that warn on standard error and move `bar`, which must outlive them.
-inline io::Hooks file_hooks(ProgressBar& bar, const char* activity, int threads) {
-  return {[](const std::string& message) { warn(message); },
-          [&bar, activity](double fraction) {
-            bar.update(activity, fraction);
-            return true;
-          },
-          threads};
 }
 
 // Throws if the options name a GPU that cannot be opened, which is better known before a file is read.

@@ -9,36 +9,33 @@ namespace {
 
 constexpr Part kUnusedNode = -2;
 
-MeshView mesh_view(const io::HostMesh& mesh, kerf_mesh_kind kind) {
-  MeshView shape = MeshView::mixed(mesh.nodes, array_of(mesh.offsets), view(mesh.element_nodes));
+kerf_mesh mesh_view(const Mesh& mesh, kerf_mesh_kind kind) {
+  kerf_mesh shape = *mesh.file->mesh;
   shape.kind = kind;
   return shape;
 }
 
 }  // namespace
 
-io::HostGraph graph_of_mesh(const Context& context, const io::HostMesh& mesh, const MeshGraphKind& kind) {
+Graph graph_of_mesh(const Context& context, const Mesh& mesh, const MeshGraphKind& kind) {
+  using Sources = std::pair<BuiltGraph, MeshFile>;
   if (!kind.dual()) {
-    if (!mesh.element_weights.empty()) {
+    if (mesh.file->element_weights.length > 0) {
       warn("the elements' weights play no part in a nodal graph; --gtype dual balances them");
     }
-    io::HostGraph graph = host_graph(*mesh_graph(context, mesh_view(mesh, kind.kind)));
-    graph.ids = mesh.node_ids;
-    return graph;
+    const BuiltGraph built = mesh_graph(context, mesh_view(mesh, kind.kind));
+    return Graph(*built, mesh.node_ids, std::make_shared<Sources>(built, mesh.file));
   }
-  // Elements of higher order that share only an edge have as many nodes in common as a face has corners.
-  const std::optional<io::CornerLists> corners = io::corner_lists(mesh);
-  MeshView shape = corners ? MeshView::mixed(mesh.nodes, array_of(corners->offsets), view(corners->nodes))
-                           : mesh_view(mesh, kind.kind);
+  kerf_mesh shape = *mesh.file->corners;
   shape.common_nodes = kind.common_nodes_in(mesh);
-  io::HostGraph graph = host_graph(*mesh_graph(context, shape));
-  graph.constraints = mesh.constraints;
-  graph.vertex_weights = mesh.element_weights;
-  return graph;
+  const BuiltGraph built = mesh_graph(context, shape);
+  kerf_graph rows = *built;
+  rows.constraints = static_cast<std::int32_t>(mesh.file->constraints);
+  rows.vertex_weights = mesh.file->element_weights;
+  return Graph(rows, Ids(), std::make_shared<Sources>(built, mesh.file));
 }
 
-MeshLabels label_mesh(const Context& context, const io::HostMesh& mesh, kerf_mesh_kind kind,
-                      const Partition& of_graph) {
+MeshLabels label_mesh(const Context& context, const Mesh& mesh, kerf_mesh_kind kind, const Partition& of_graph) {
   std::vector<Part> induced = induce_labels(context, mesh_view(mesh, kind), of_graph);
   std::ranges::replace(induced, kNone, kUnusedNode);
   if (kind == KERF_MESH_DUAL) return {of_graph.labels, std::move(induced)};

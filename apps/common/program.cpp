@@ -7,6 +7,7 @@
 #include <kerf/kerf.hpp>
 #include <new>
 
+#include "common/files.hpp"
 #include "common/progress_bar.hpp"
 #include "common/text.hpp"
 #include "core/failure.hpp"
@@ -20,6 +21,12 @@ Exit fail(std::string_view message, bool input_is_at_fault) {
   return input_is_at_fault ? Exit::kBadInput : Exit::kSystemFailed;
 }
 
+// Editors find `file:line:` only at the start of a line.
+Exit fail_in_file(std::string_view message) {
+  std::fprintf(stderr, "%s\n", printable(message).c_str());
+  return Exit::kBadInput;
+}
+
 }  // namespace
 
 Exit run_program(const std::function<Exit()>& body) {
@@ -28,12 +35,11 @@ Exit run_program(const std::function<Exit()>& body) {
     io::discard_output_on_signals();
     return body();
   } catch (const io::InputError& error) {
-    // Editors find `file:line:` only at the start of a line.
-    std::fprintf(stderr, "%s\n", printable(error.what()).c_str());
-    return Exit::kBadInput;
+    return fail_in_file(error.message().spelled(flag_for));
   } catch (const UsageError& error) {
     return fail(error.what(), true);
   } catch (const Error& error) {
+    if (error.status() == KERF_BAD_FILE) return fail_in_file(error.what());
     return fail(error.what(), error.status() == KERF_BAD_ARGUMENT || error.status() == KERF_BAD_GRAPH);
   } catch (const Failure& failure) {
     return fail(failure.what(), failure.cause() == Cause::kBadArgument || failure.cause() == Cause::kBadGraph);

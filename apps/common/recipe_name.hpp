@@ -7,12 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "io/strings.hpp"
+
 namespace kerf::cli {
 
 // Nothing if the name does not start like a recipe. Throws std::invalid_argument if it does not go on like one.
-template <class Split, class ParseCount>
-std::optional<Recipe> parse_recipe(const std::string& name, Split split, ParseCount parse_count) {
-  const std::vector<std::string> words = split(name, ':');
+template <class ParseCount>
+std::optional<Recipe> parse_recipe(const std::string& name, ParseCount parse_count) {
+  const std::vector<std::string> words = io::split(name, ':');
   const std::string& kind = words[0];
   if (words.size() == 1 || (kind != "grid" && kind != "geometric" && kind != "rmat")) return std::nullopt;
   const auto count_or = [&](std::size_t i, std::int64_t otherwise) {
@@ -21,7 +23,7 @@ std::optional<Recipe> parse_recipe(const std::string& name, Split split, ParseCo
 
   if (kind == "grid" && (words.size() == 2 || (words.size() == 3 && words[2] == "full"))) {
     std::vector<std::int64_t> sides;
-    for (const std::string& side : split(words[1], 'x')) sides.push_back(parse_count(side));
+    for (const std::string& side : io::split(words[1], 'x')) sides.push_back(parse_count(side));
     if (sides.size() == 2 || sides.size() == 3) {
       Recipe recipe = sides.size() == 2 ? Recipe::grid(sides[0], sides[1]) : Recipe::grid(sides[0], sides[1], sides[2]);
       recipe.diagonals = words.size() == 3 ? 1 : 0;

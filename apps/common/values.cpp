@@ -86,16 +86,4 @@ void parse_device(std::string_view text, kerf_context_options& options) {
   }
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> items(1);
-  for (const char c : text) {
-    if (c == separator) {
-      items.emplace_back();
-    } else {
-      items.back() += c;
-    }
-  }
-  return items;
-}
-
 }  // namespace kerf::cli

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "io/strings.hpp"
+
 namespace kerf::cli {
 
 // In decimal, whatever zeros lead.
@@ -26,12 +28,10 @@ kerf_preset parse_preset(std::string_view text);
 // auto, cpu, cuda or cuda:N.
 void parse_device(std::string_view text, kerf_context_options& options);
 
-std::vector<std::string> split(std::string_view text, char separator);
-
 template <class Parse>
 auto parse_list(std::string_view text, char separator, Parse parse) {
   std::vector<decltype(parse(text))> values;
-  for (const std::string& item : split(text, separator)) values.push_back(parse(item));
+  for (const std::string& item : io::split(text, separator)) values.push_back(parse(item));
   return values;
 }
 

@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "api/metis/expectations.hpp"
 #include "common/program.hpp"
 #include "common/text.hpp"
 #include "common/values.hpp"
 #include "core/limits.hpp"
+#include "metis/expectations.hpp"
 
 namespace kerf::gpmetis {
 
@@ -131,8 +131,7 @@ constexpr MetisFlag kMetisFlags[] = {
      kMeshes},
     {"format", required_argument,
      [](Arguments& a, const char* text) {
-       a.mesh_format =
-           parse_choice<io::MeshFormat>(text, {{"metis", io::MeshFormat::kMetis}, {"metis4", io::MeshFormat::kMetis4}});
+       a.mesh_format = parse_choice<const char*>(text, {{"metis", "metis"}, {"metis4", "metis4"}});
      },
      kMeshes},
     {"pfactor", required_argument, [](Arguments& a, const char* text) { a.ordering.pfactor = at_least(0, text); },

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "api/metis/expectations.hpp"
 #include "common/mesh_graph.hpp"
+#include "metis/expectations.hpp"
 
 namespace kerf::gpmetis {
 
@@ -27,7 +27,7 @@ struct Arguments {
   std::vector<double> ubvec;
   std::string tpwgts;
   cli::MeshGraphKind mesh_graph;
-  std::optional<io::MeshFormat> mesh_format;
+  const char* mesh_format = nullptr;
   metis::OrderingFlags ordering;  // Without the seed and the ufactor.
 
   // What gpmetis would allow for each constraint. Throws cli::UsageError.

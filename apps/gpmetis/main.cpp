@@ -39,13 +39,13 @@ void run(const Arguments& arguments) {
   const ContextOptions device = device_from_environment();
 
   const cli::Stopwatch reading;
-  const io::HostGraph graph = read_metis_graph(arguments.file);
+  const cli::Graph graph = read_metis_graph(arguments.file);
   const Options options = options_for(arguments, graph);
   if (!arguments.no_output) io::check_writable(output);
   double io_seconds = reading.seconds();
   cli::print(opening_lines(arguments, graph, options));
 
-  const Context context(device.for_graph(cli::graph_view(graph)));
+  const Context context(device.for_graph(graph.csr));
   const auto [found, components] = partition_like_metis(context, graph, options);
   const auto& [labels, result] = found;
   if (!arguments.no_output) {

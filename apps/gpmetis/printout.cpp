@@ -15,7 +15,7 @@ std::string heading(const std::string& title) { return fmt::format("{:-<77}\n", 
 const char* yes_or_no(bool value) { return value ? "YES" : "NO"; }
 
 // The number of parts times the heaviest vertex's share of the total.
-double granularity(const io::HostGraph& graph, int constraint, std::int64_t parts) {
+double granularity(const cli::Graph& graph, int constraint, std::int64_t parts) {
   std::int64_t heaviest = graph.vertex_weights.empty() ? 1 : 0;
   for (Index i = constraint; i < graph.vertex_weights.size(); i += graph.constraints) {
     heaviest = std::max(heaviest, graph.vertex_weights[i]);
@@ -74,7 +74,7 @@ std::string cost_lines(const char* task, double seconds, std::int64_t peak_bytes
 
 }  // namespace
 
-std::string opening_lines(const Arguments& arguments, const io::HostGraph& graph, const Options& options) {
+std::string opening_lines(const Arguments& arguments, const cli::Graph& graph, const Options& options) {
   std::string text =
       stars() + fmt::format("kerf {} in place of gpmetis\n\n", kerf_version()) + heading("Graph Information");
   text += fmt::format(" Name: {}, #Vertices: {}, #Edges: {}, #Parts: {}\n", arguments.file, graph.vertices,
@@ -83,14 +83,14 @@ std::string opening_lines(const Arguments& arguments, const io::HostGraph& graph
   return text + option_lines(arguments, options);
 }
 
-std::string opening_lines(const Arguments& arguments, const io::HostMesh& mesh, const Options& options) {
+std::string opening_lines(const Arguments& arguments, const cli::Mesh& mesh, const Options& options) {
   return stars() + fmt::format("kerf {} in place of mpmetis\n\n", kerf_version()) + heading("Mesh Information") +
          fmt::format(" Name: {}, #Elements: {}, #Nodes: {}, #Parts: {}\n", arguments.file, mesh.elements, mesh.nodes,
                      arguments.parts) +
          option_lines(arguments, options);
 }
 
-std::string quality_lines(const io::HostGraph& graph, const kerf_result& result, std::int64_t components) {
+std::string quality_lines(const cli::Graph& graph, const kerf_result& result, std::int64_t components) {
   std::string text =
       fmt::format(" - Edgecut: {}, communication volume: {}.\n\n - Balance:\n", result.cut, result.volume);
   for (int c = 0; c < graph.constraints; ++c) {
@@ -109,7 +109,7 @@ std::string closing_lines(const kerf_result& result, double io_seconds, double r
   return cost_lines("Partitioning:", result.total->seconds, result.peak_bytes, io_seconds, reporting_seconds);
 }
 
-std::string ordering_opening_lines(const Arguments& arguments, const io::HostGraph& graph) {
+std::string ordering_opening_lines(const Arguments& arguments, const cli::Graph& graph) {
   return stars() + fmt::format("kerf {} in place of ndmetis\n\n", kerf_version()) + heading("Graph Information") +
          fmt::format(" Name: {}, #Vertices: {}, #Edges: {}\n\n", arguments.file, graph.vertices, graph.edges()) +
          heading("Options") +

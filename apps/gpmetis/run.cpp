@@ -4,10 +4,9 @@
 
 #include <cstdlib>
 
-#include "api/metis/expectations.hpp"
 #include "common/library.hpp"
 #include "common/values.hpp"
-#include "io/vertex_files.hpp"
+#include "metis/expectations.hpp"
 
 namespace kerf::gpmetis {
 namespace {
@@ -39,19 +38,21 @@ kerf_preset preset_from_environment() {
   return preset;
 }
 
-io::HostGraph read_metis_graph(const std::string& path) {
+cli::Graph read_metis_graph(const std::string& path) {
   cli::ProgressBar bar(true);
-  return io::read_graph(path, {.format = io::Format::kMetis, .hooks = cli::file_hooks(bar, "read", 0)});
+  FileOptions options = cli::for_terminal({}, &bar);
+  options.format = "metis";
+  return cli::read_graph_file(path, options);
 }
 
-Options options_for(const Arguments& arguments, const io::HostGraph& graph) {
+Options options_for(const Arguments& arguments, const cli::Graph& graph) {
   Options options;
   options.parts = arguments.parts;
   if (arguments.seed != -1) options.seed = static_cast<std::uint64_t>(arguments.seed);
   options.objective = arguments.minimise_volume ? KERF_OBJECTIVE_VOLUME : KERF_OBJECTIVE_CUT;
   options.imbalances = arguments.imbalances(graph.constraints);
   if (!arguments.tpwgts.empty())
-    options.targets = io::read_targets(arguments.tpwgts, arguments.parts, graph.constraints);
+    options.targets = cli::read_by_part(kerf_targets_read, arguments.tpwgts, arguments.parts, graph.constraints);
   options.connected = arguments.contiguous;
   options.few_neighbours = arguments.few_neighbours;
   options.detailed = true;
@@ -59,17 +60,13 @@ Options options_for(const Arguments& arguments, const io::HostGraph& graph) {
   return options;
 }
 
-MetisPartition partition_like_metis(const Context& context, const io::HostGraph& graph, const Options& options) {
-  const auto partition = [&](const Options& chosen) {
-    return cli::partition_with_progress(context, cli::graph_view(graph), chosen, true);
-  };
-  Partition found = partition(options);
-  const bool is_whole = found.result->pieces == found.result->parts - found.result->empty_parts;
-  const std::int64_t components = is_whole ? 1 : metis::count_components(context, cli::graph_view(graph));
-  if (metis::misses_connectedness(found) && components == 1) {
-    cli::warn("-contig outranks the tolerance, which is raised until the parts are connected");
-    found = metis::loosen_until_connected(options, partition);
+MetisPartition partition_like_metis(const Context& context, const cli::Graph& graph, const Options& options) {
+  Partition found = cli::partition_with_progress(context, graph.csr, options, true);
+  if (metis::put_connectedness_first(context, graph.csr, options, found)) {
+    cli::warn("-contig outranks the tolerance, which was raised to connect the parts");
   }
+  const bool is_whole = found.result->pieces == found.result->parts - found.result->empty_parts;
+  const std::int64_t components = is_whole ? 1 : metis::count_components(context, graph.csr);
   // METIS takes its constraints as goals, so a script written for it expects success.
   if (found.result->feasible == 0) cli::warn(fmt::format("constraint missed: {}", found.result->message));
   return {std::move(found), components};

@@ -3,15 +3,15 @@
 
 #include <kerf/kerf.hpp>
 
+#include "common/files.hpp"
 #include "gpmetis/arguments.hpp"
-#include "io/host_graph.hpp"
 
 namespace kerf::gpmetis {
 
 ContextOptions device_from_environment();
 kerf_preset preset_from_environment();
-io::HostGraph read_metis_graph(const std::string& path);
-Options options_for(const Arguments& arguments, const io::HostGraph& graph);
+cli::Graph read_metis_graph(const std::string& path);
+Options options_for(const Arguments& arguments, const cli::Graph& graph);
 
 struct MetisPartition {
   Partition partition;
@@ -19,7 +19,7 @@ struct MetisPartition {
 };
 
 // Warns of a missed constraint.
-MetisPartition partition_like_metis(const Context& context, const io::HostGraph& graph, const Options& options);
+MetisPartition partition_like_metis(const Context& context, const cli::Graph& graph, const Options& options);
 
 // Returns the exit code.
 int run_metis_program(Program program, const char* usage, int argc, char** argv, void (*run)(const Arguments&));

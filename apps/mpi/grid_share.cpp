@@ -2,36 +2,15 @@
 #include <fmt/core.h>
 
 #include "core/limits.hpp"
+#include "graph/stencil.hpp"
 #include "mpi/share.hpp"
 #include "mpi/world.hpp"
 
 namespace kerf::cli {
 namespace {
 
-struct Stencil {
-  Index width;
-  Index height;
-  Index depth;
-  bool diagonals;
-
-  template <class Body>
-  void each_neighbour(Index v, Body&& body) const {
-    const Index x = v % width;
-    const Index y = v / width % height;
-    const Index z = v / width / height;
-    for (Index k = std::max<Index>(z - 1, 0); k < std::min(z + 2, depth); ++k) {
-      for (Index j = std::max<Index>(y - 1, 0); j < std::min(y + 2, height); ++j) {
-        for (Index i = std::max<Index>(x - 1, 0); i < std::min(x + 2, width); ++i) {
-          const int steps = int{i != x} + int{j != y} + int{k != z};
-          if (steps == 1 || (steps > 1 && diagonals)) body((k * height + j) * width + i);
-        }
-      }
-    }
-  }
-};
-
 template <class Id>
-io::Array<Id> list_neighbours(const Stencil& stencil, Index first, Index end, Index entries) {
+io::Array<Id> list_neighbours(const Stencil<Index>& stencil, Index first, Index end, Index entries) {
   io::Array<Id> neighbours;
   neighbours.reserve(entries);
   for (Index v = first; v < end; ++v) {
@@ -43,11 +22,11 @@ io::Array<Id> list_neighbours(const Stencil& stencil, Index first, Index end, In
 }  // namespace
 
 Share generate_grid_share(const Recipe& recipe) {
-  const Stencil stencil{recipe.extents[0], recipe.extents[1], recipe.dimensions == 3 ? recipe.extents[2] : 1,
-                        recipe.diagonals != 0};
+  const Stencil<Index> stencil{{recipe.extents[0], recipe.extents[1], recipe.dimensions == 3 ? recipe.extents[2] : 1},
+                               recipe.diagonals != 0};
   const Index most = std::min(kMaxDistributedVertices, Index{kMaxVertices} / 2 * ranks().count());
   Index vertices = 1;
-  for (const Index extent : {stencil.width, stencil.height, stencil.depth}) {
+  for (const Index extent : {stencil.box.x, stencil.box.y, stencil.box.z}) {
     if (extent < 1 || extent > most / vertices) {
       throw UsageError(fmt::format("a grid on this many ranks has from 1 to {} vertices", most));
     }

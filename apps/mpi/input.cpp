@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "api/files/options.hpp"
 #include "cli/problem.hpp"
 #include "common/recipe_name.hpp"
 #include "common/values.hpp"
@@ -12,7 +13,7 @@ namespace kerf::cli {
 namespace {
 
 std::optional<Recipe> recipe_named(const std::string& name) try {
-  return parse_recipe(name, split, [](std::string_view text) { return parse_whole(text, 0, INT32_MAX); });
+  return parse_recipe(name, [](std::string_view text) { return parse_whole(text, 0, INT32_MAX); });
 } catch (const std::invalid_argument& error) {
   throw UsageError(error.what());
 }
@@ -20,7 +21,7 @@ std::optional<Recipe> recipe_named(const std::string& name) try {
 bool needs_whole_graph(const Settings& settings) {
   const bool draws = !settings.in.coordinates.empty() || !settings.out.vtk.empty();
   return draws || !settings.out.subdomains.empty() || !settings.in.vertex_weights.empty() ||
-         settings.read.vertices > 0 || (settings.balance_degree && settings.read.symmetrize);
+         settings.read.vertices > 0 || (settings.read.balance_degree != 0 && settings.read.symmetrize != 0);
 }
 
 std::optional<Share> read_share(const Settings& settings, const DistributedContext& context) {
@@ -29,12 +30,14 @@ std::optional<Share> read_share(const Settings& settings, const DistributedConte
   if (!file) return std::nullopt;
   const int threads =
       settings.device.threads > 0 ? settings.device.threads : omp_get_max_threads() / world().node_ranks;
-  io::Workers workers({.warn = [](const std::string& message) { warn(message); }, .threads = std::max(threads, 1)});
+  io::Workers workers(
+      {.warn = [](const io::Message& message) { warn(message.spelled(flag_for)); }, .threads = std::max(threads, 1)});
   io::InputFile start = file->bytes(0, kStartBytes);
   if (file->size() > kStartBytes) start.bytes.resize(start.view().rfind('\n') + 1);
   if (start.bytes.empty()) return std::nullopt;
-  io::ReadOptions options = settings.read;
-  options.nodes = settings.in.nodes;
+  const FileOptions given = read_options(settings, nullptr);
+  const FileCall call(settings.in.graph.c_str(), &given);
+  const io::ReadOptions options = call.read_options();
   const auto format = io::format_of_start(start, options, is_root() ? workers : io::Workers());
   if (format == io::Format::kMetis) return read_metis_share(*file, start, options.symmetrize, context, workers);
   if (format != io::Format::kBinary) return std::nullopt;
@@ -48,14 +51,16 @@ std::optional<Share> read_share(const Settings& settings, const DistributedConte
 Input load_whole(const Settings& settings, const std::optional<Recipe>& recipe) {
   if (!recipe) return load_graph_input(settings);
   if (!settings.out.vtk.empty() && settings.in.coordinates.empty()) throw UsageError("--vtk needs --coordinates");
-  Input input{with_weights(settings, host_graph(*generate(Context(settings.device), *recipe)))};
+  const Context context(settings.device);
+  const BuiltGraph made = generate(context, *recipe);
+  Input input{with_weights(settings, context, Graph(*made, Ids(), made))};
   input.coordinates = load_coordinates(settings, input.graph.vertices, input.graph.ids);
   return input;
 }
 
 // The rows keep their order, and so their ids.
-Migration spread_evenly(const DistributedContext& context, const io::HostGraph& graph) {
-  GraphView rows = is_root() ? graph_view(graph) : GraphView();
+Migration spread_evenly(const DistributedContext& context, const Graph& graph) {
+  kerf_graph rows = graph.csr;  // Empty, except on rank 0.
   rows.constraints = static_cast<int>(ranks().reduce_one(rows.constraints, Combiner::kMax));
   std::vector<Part> destinations(graph.vertices);
   for (Index v = 0; v < graph.vertices; ++v) destinations[v] = static_cast<Part>(v * ranks().count() / graph.vertices);
@@ -75,7 +80,7 @@ SpreadInput load_spread_input(const Settings& settings, const DistributedContext
   if (!input.share) {
     if (is_root()) input.whole = load_whole(settings, recipe);
     input.spread = spread_evenly(context, input.whole.graph);
-  } else if (settings.balance_degree) {
+  } else if (settings.read.balance_degree != 0) {
     io::add_degree_weight(input.share->rows, settings.in.graph);
   }
   input.starts = ranks().distribution(input.rows().vertices);

@@ -29,9 +29,10 @@ class SpreadProblem {
     if ((has_fixed || has_start) && input.starts.back() > kMaxVertices) {
       throw UsageError(fmt::format("--fixed and --from take at most {} vertices", kMaxVertices));
     }
-    io::HostGraph outline{.vertices = static_cast<Vertex>(std::min<Index>(input.starts.back(), kMaxVertices)),
-                          .constraints = input.rows().constraints};
-    if (input.share) outline.ids = input.share->rows.ids;
+    GraphView counts;
+    counts.vertices = std::min<Index>(input.starts.back(), kMaxVertices);
+    counts.constraints = input.rows().constraints;
+    const Graph outline(counts, Ids(input.share ? input.share->rows.ids.first : 1));
     if (!is_root()) {
       settings.in = {};
       settings.out.subdomains.clear();
@@ -74,8 +75,8 @@ Exit publish_whole(const Settings& settings, const SpreadInput& input, const Par
     all.labels.insert(all.labels.end(), labels.begin(), labels.end());
   });
   if (!is_root()) return Exit::kDone;
-  return publish_partition(settings, Context(settings.device.for_graph(graph_view(input.whole.graph))), input.whole,
-                           all, read_seconds);
+  return publish_partition(settings, Context(settings.device.for_graph(input.whole.graph.csr)), input.whole, all,
+                           read_seconds);
 }
 
 Exit publish_shares(const Settings& settings, const SpreadInput& input, const Share& share, const Partition& own,

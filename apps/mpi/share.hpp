@@ -5,6 +5,7 @@
 #include <kerf/generate.hpp>
 #include <optional>
 
+#include "api/files/views.hpp"
 #include "common/library.hpp"
 #include "io/rows.hpp"
 #include "mpi/shared_file.hpp"

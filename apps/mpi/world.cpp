@@ -5,6 +5,7 @@
 #include <exception>
 #include <new>
 
+#include "common/files.hpp"
 #include "io/errors.hpp"
 
 namespace kerf::cli {
@@ -17,6 +18,9 @@ namespace {
   } catch (const std::bad_alloc&) {
     throw std::runtime_error(RankFault{rank, 0, "out of memory"}.message());
   } catch (const io::SystemError& error) {
+    throw std::runtime_error(RankFault{rank, 0, error.what()}.message());
+  } catch (const FileError& error) {
+    if (error.status() != KERF_IO_ERROR && error.status() != KERF_OUT_OF_MEMORY) throw;
     throw std::runtime_error(RankFault{rank, 0, error.what()}.message());
   }
 }

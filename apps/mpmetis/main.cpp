@@ -4,6 +4,7 @@
 #include "common/library.hpp"
 #include "gpmetis/printout.hpp"
 #include "gpmetis/run.hpp"
+#include "io/vertex_files.hpp"
 
 namespace kerf::gpmetis {
 namespace {
@@ -36,9 +37,11 @@ Example:
   kerf-mpmetis -ncommon=3 -contig box.mesh 64
 )";
 
-io::HostMesh read_mesh_operand(const Arguments& arguments) {
+cli::Mesh read_mesh_operand(const Arguments& arguments) {
   cli::ProgressBar bar(true);
-  return io::read_mesh(arguments.file, cli::file_hooks(bar, "read", 0), arguments.mesh_format);
+  FileOptions options = cli::for_terminal({}, &bar);
+  options.format = arguments.mesh_format;
+  return cli::read_mesh_file(arguments.file, options);
 }
 
 void run_on_mesh(const Arguments& arguments) {
@@ -47,7 +50,7 @@ void run_on_mesh(const Arguments& arguments) {
   const Context context(device_from_environment());
 
   const cli::Stopwatch reading;
-  const io::HostMesh mesh = read_mesh_operand(arguments);
+  const cli::Mesh mesh = read_mesh_operand(arguments);
   if (!arguments.no_output) {
     if (io::share_destination(of_elements, of_nodes)) {
       throw cli::UsageError(fmt::format("{} and {} are one file", of_elements, of_nodes));
@@ -56,7 +59,7 @@ void run_on_mesh(const Arguments& arguments) {
     io::check_writable(of_nodes);
   }
   double io_seconds = reading.seconds();
-  const io::HostGraph graph = cli::graph_of_mesh(context, mesh, arguments.mesh_graph);
+  const cli::Graph graph = cli::graph_of_mesh(context, mesh, arguments.mesh_graph);
   const Options options = options_for(arguments, graph);
   cli::print(opening_lines(arguments, mesh, options));
 

@@ -34,12 +34,12 @@ void run(const Arguments& arguments) {
   const kerf_preset preset = preset_from_environment();
 
   const cli::Stopwatch reading;
-  const io::HostGraph graph = read_metis_graph(arguments.file);
+  const cli::Graph graph = read_metis_graph(arguments.file);
   if (!arguments.no_output) io::check_writable(output);
   double io_seconds = reading.seconds();
   cli::print(ordering_opening_lines(arguments, graph));
 
-  const kerf_graph pattern = cli::graph_view(graph);
+  const kerf_graph pattern = graph.csr;
   metis::OrderingFlags flags = arguments.ordering;
   flags.seed = arguments.seed;
   flags.ufactor = arguments.ufactor.value_or(-1);

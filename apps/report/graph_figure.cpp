@@ -78,7 +78,7 @@ struct Layout {
 };
 
 // Moves the points into the unit cube, keeping their proportions. Halving first keeps every difference finite.
-std::vector<std::array<double, 3>> unit_points(const io::Coordinates& coordinates, std::vector<int>& varying_axes) {
+std::vector<std::array<double, 3>> unit_points(const cli::Coordinates& coordinates, std::vector<int>& varying_axes) {
   const auto dimensions = static_cast<std::size_t>(coordinates.dimensions);
   std::array<double, 3> low{};
   std::array<double, 3> high{};
@@ -109,7 +109,7 @@ Place oblique(const std::array<double, 3>& point) {
           away * std::cos(kTilt) - point[2] * std::sin(kTilt)};
 }
 
-Layout lay_out(const io::Coordinates& coordinates) {
+Layout lay_out(const cli::Coordinates& coordinates) {
   std::vector<int> axes;
   const auto points = unit_points(coordinates, axes);
   Layout layout{.solid = axes.size() == 3};
@@ -182,7 +182,7 @@ std::string colour_key(const std::vector<std::size_t>& hues) {
 }  // namespace
 
 std::string graph_figure(const Subject& subject) {
-  const io::HostGraph& graph = subject.graph;
+  const cli::Graph& graph = subject.graph;
   if (graph.vertices == 0) return "";
   const Layout layout = lay_out(*subject.coordinates);
   const std::vector<Place>& places = layout.places;

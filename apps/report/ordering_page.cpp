@@ -13,7 +13,7 @@ namespace kerf::report {
 namespace {
 
 // Without positions, in the order of the ids.
-std::string pattern_figure(const io::HostGraph& graph, std::span<const Vertex> positions) {
+std::string pattern_figure(const cli::Graph& graph, std::span<const Vertex> positions) {
   constexpr int kLargestSide = 512;
   constexpr int kShades = 16;
   constexpr Colour kWhite{255, 255, 255};
@@ -48,7 +48,7 @@ std::string pattern_figure(const io::HostGraph& graph, std::span<const Vertex> p
 }  // namespace
 
 std::string ordering_page(const std::string& title, const cli::Facts& facts, const cli::Table& trials,
-                          const io::HostGraph& graph, const std::vector<NamedOrdering>& orderings) {
+                          const cli::Graph& graph, const std::vector<NamedOrdering>& orderings) {
   std::string html = section("Summary", facts_list(facts) + (trials.rows.empty() ? "" : html_table(trials)));
   const std::string caption =
       paragraph("Darker pixels hold more entries. A separator shows as the last rows and columns of its block.");

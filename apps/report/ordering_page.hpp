@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "common/files.hpp"
 #include "common/text.hpp"
-#include "io/host_graph.hpp"
 
 namespace kerf::report {
 
@@ -19,6 +19,6 @@ struct NamedOrdering {
 
 // Draws the matrix as it was given, and under each ordering.
 std::string ordering_page(const std::string& title, const cli::Facts& facts, const cli::Table& trials,
-                          const io::HostGraph& graph, const std::vector<NamedOrdering>& orderings);
+                          const cli::Graph& graph, const std::vector<NamedOrdering>& orderings);
 
 }  // namespace kerf::report

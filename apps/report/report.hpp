@@ -9,18 +9,17 @@
 #include <vector>
 
 #include "common/comparison.hpp"
-#include "io/host_graph.hpp"
-#include "io/vertex_files.hpp"
+#include "common/files.hpp"
 
 namespace kerf::report {
 
 // A partition to show.
 struct Subject {
   std::string name;
-  const io::HostGraph& graph;
+  const cli::Graph& graph;
   std::span<const Part> labels;
   const kerf_result& result;  // A page needs its details.
-  const std::optional<io::Coordinates>& coordinates;
+  const std::optional<cli::Coordinates>& coordinates;
   std::optional<double> read_seconds;  // Set if the result comes from a run and not from an evaluation.
 };
 

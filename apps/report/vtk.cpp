@@ -7,7 +7,7 @@
 namespace kerf::report {
 
 void write_vtk(const Subject& subject, io::OutputFile& file) {
-  const io::HostGraph& graph = subject.graph;
+  const cli::Graph& graph = subject.graph;
   const auto& [dimensions, values] = *subject.coordinates;
   file.write(fmt::format(
       "# vtk DataFile Version 3.0\nA partition by kerf\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS {} double\n",

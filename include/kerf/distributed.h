@@ -72,6 +72,20 @@ KERF_API kerf_status kerf_distributed_evaluate(const kerf_transport* transport, 
                                                const kerf_graph* rows, const kerf_options* options, kerf_array labels,
                                                kerf_result** result);
 
+/* ---- Points and meshes. These two run on the host, and their arrays are in host memory. ---- */
+
+/* Cuts a Hilbert curve through the points of all ranks into one part per rank. The parts differ by at most one point.
+ * `xyz` holds floats, [point * dimensions + axis], in 1 to 3 dimensions. No point leaves its rank. */
+KERF_API kerf_status kerf_distributed_partition_points(const kerf_transport* transport, int32_t dimensions,
+                                                       kerf_array xyz, kerf_output labels);
+
+/* Makes this rank's rows of a mesh's dual graph, which joins elements that share `common_nodes` nodes. `offsets` has a
+ * place in `element_nodes` for each of the rank's elements and one more, from `first_index`. Any integers name the
+ * nodes. The rows are 64-bit, ascend and count from 0. Free them with kerf_graph_free. */
+KERF_API kerf_status kerf_distributed_mesh_dual(const kerf_transport* transport, kerf_array offsets,
+                                                kerf_array element_nodes, int32_t first_index, int64_t common_nodes,
+                                                kerf_graph** rows);
+
 /* ---- Migration ---- */
 
 /* Made by the library. All arrays are 64-bit and count from 0. A rank's new vertices keep their order. */

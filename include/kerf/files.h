@@ -1,8 +1,9 @@
 /* Graphs, meshes and partitions in files, by the same rules as on the command line.
  *
  * A file that is missing, broken or ambiguous gives KERF_BAD_FILE, and kerf_message is "file:line: cause". A read or
- * write that the system refuses gives KERF_IO_ERROR. The path "-" is standard input or output. Gzip is known by its
- * content, and written if the name ends in ".gz". A file is replaced only once its new contents are complete. */
+ * write that the system refuses gives KERF_IO_ERROR, and sets errno. The path "-" is standard input or output. Gzip is
+ * known by its content, and written if the name ends in ".gz". A file is replaced only once its new contents are
+ * complete. */
 #ifndef KERF_FILES_H
 #define KERF_FILES_H
 
@@ -12,6 +13,21 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* What an error or a warning may advise: a field of kerf_file_options, or kerf_mesh_read. */
+typedef enum kerf_term {
+  KERF_TERM_FORMAT = 0,
+  KERF_TERM_SYMMETRIZE = 1,
+  KERF_TERM_WEIGHTS = 2,
+  KERF_TERM_WEIGHT_SCALE = 3,
+  KERF_TERM_HEADER = 4,
+  KERF_TERM_NO_HEADER = 5,
+  KERF_TERM_TEXT_IDS = 6,
+  KERF_TERM_COLUMNS = 7,
+  KERF_TERM_NODES = 8,
+  KERF_TERM_VERTICES = 9,
+  KERF_TERM_MESH_READER = 10
+} kerf_term;
 
 /* NULL stands for the defaults. A string that is NULL or empty is absent. */
 typedef struct kerf_file_options {
@@ -38,6 +54,10 @@ typedef struct kerf_file_options {
   void (*warn)(const char* message, void* user);
   kerf_progress progress;
   void* user;
+
+  /* Gives a kerf_term as the caller's users know it, such as "--weights". NULL, here or from it: as in this header. */
+  const char* (*spell)(int32_t term);
+  const char* column_list[3]; /* In place of `columns`, for names that hold a comma. */
 } kerf_file_options;
 
 KERF_API void kerf_file_options_init_sized(kerf_file_options* options, size_t size);
@@ -47,7 +67,8 @@ static inline void kerf_file_options_init(kerf_file_options* options) {
 
 /* ---- Graphs ---- */
 
-/* Made by the library, in host memory. Vertices come in ascending order of their ids. */
+/* In host memory. Vertices come in ascending order of their ids. Where a call takes `ids`, they are those of a file
+ * that was read and has as many vertices, or the caller's own with a `graph` of NULL, or NULL for ids from 1. */
 typedef struct kerf_graph_file {
   size_t struct_size;
   const kerf_graph* graph;     /* Symmetric CSR from 0, with ascending rows. */
@@ -61,10 +82,19 @@ KERF_API kerf_status kerf_graph_read(const char* path, const kerf_file_options* 
 /* NULL is fine. */
 KERF_API void kerf_graph_file_free(kerf_graph_file* file);
 
-/* Writes the cleaned graph, and warns of whatever the format cannot hold. Here and below, `ids` is a file that was read
- * and has as many vertices, or NULL for ids from 1. */
+/* Applies the options `vertex_weights` and `balance_degree` to a cleaned copy of a graph that no file gave, such as a
+ * mesh's. Messages call it `name`. */
+KERF_API kerf_status kerf_graph_weigh(kerf_context* context, const char* name, const kerf_graph* graph,
+                                      const kerf_graph_file* ids, const kerf_file_options* options,
+                                      kerf_graph_file** file);
+
+/* Writes the cleaned graph, and warns of whatever the format cannot hold. */
 KERF_API kerf_status kerf_graph_write(kerf_context* context, const char* path, const kerf_graph* graph,
                                       const kerf_graph_file* ids, const kerf_file_options* options);
+
+/* What the readers multiply values by that are not all whole, given the largest: the least power of ten for which
+ * `are_whole` returns other than 0, but none that takes the largest past a million. */
+KERF_API double kerf_weight_scale(double largest, int (*are_whole)(double factor, void* user), void* user);
 
 /* ---- Meshes ---- */
 
@@ -88,17 +118,41 @@ typedef struct kerf_mesh_file {
 KERF_API kerf_status kerf_mesh_read(const char* path, const kerf_file_options* options, kerf_mesh_file** file);
 KERF_API void kerf_mesh_file_free(kerf_mesh_file* file);
 
+/* Sets one of `*graph` and `*mesh`, and the other to NULL. It is a mesh if the content shows one, if the format is
+ * "gmsh", "mesh" (METIS's) or "metis4", or if the name ends in .mesh or .msh and the file is no valid graph. */
+KERF_API kerf_status kerf_graph_or_mesh_read(const char* path, const kerf_file_options* options,
+                                             kerf_graph_file** graph, kerf_mesh_file** mesh);
+
 /* Writes a mesh that is in host memory in METIS's format. `element_weights` is absent, or has equally many for each. */
 KERF_API kerf_status kerf_mesh_write(const char* path, const kerf_mesh* mesh, kerf_array element_weights,
                                      const kerf_file_options* options);
 
-/* ---- Partitions ---- */
+/* ---- Files with a row for each vertex or part. Their arrays are in host memory. ---- */
 
 /* Reads one part per line, or a table of ids and parts, into `labels`, which has a place in host memory for each
  * vertex. With `allow_free`, as for `fixed` and `start`, a part may be -1, and so is that of an id that a table lacks.
  */
 KERF_API kerf_status kerf_partition_read(const char* path, const kerf_graph_file* ids, int32_t allow_free,
                                          kerf_output labels);
+
+typedef enum kerf_label_rule {
+  KERF_LABELS_MAY_BE_FREE = 1,   /* As `allow_free`. */
+  KERF_LABELS_MAY_END_EARLY = 2, /* The remaining vertices get -1. */
+  KERF_LABELS_ARE_POSITIONS = 4  /* The file holds an ordering, and messages call it so. */
+} kerf_label_rule;
+
+/* The same with a sum of kerf_label_rule. Every label must be below `bound`, unless that is 0. */
+KERF_API kerf_status kerf_labels_read(const char* path, const kerf_graph_file* ids, int32_t rules, int64_t bound,
+                                      const kerf_file_options* options, kerf_output labels);
+
+/* `xyz` has room for 3 values per vertex, and gets [vertex * *dimensions + axis] in 2 or 3 dimensions. */
+KERF_API kerf_status kerf_coordinates_read(const char* path, const kerf_graph_file* ids, int64_t vertices,
+                                           const kerf_file_options* options, double* xyz, int32_t* dimensions);
+
+/* For kerf_options: METIS's file of target weights, and a row of ceilings for each part. Each writes `parts` times
+ * `constraints` values. */
+KERF_API kerf_status kerf_targets_read(const char* path, int64_t parts, int32_t constraints, double* targets);
+KERF_API kerf_status kerf_ceilings_read(const char* path, int64_t parts, int32_t constraints, int64_t* ceilings);
 
 /* Writes labels from host memory: one per line, or as `id,part` if the format or the extension is csv. */
 KERF_API kerf_status kerf_partition_write(const char* path, kerf_array labels, const kerf_graph_file* ids,

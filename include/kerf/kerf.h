@@ -16,6 +16,11 @@
 #define KERF_VERSION_MINOR 1
 #define KERF_VERSION_PATCH 0
 
+#define KERF_MAX_VERTICES 2147000000 /* On one device or rank. */
+#define KERF_MAX_PARTS (1 << 26)     /* Parts times constraints. */
+#define KERF_MAX_CONSTRAINTS 64
+#define KERF_MAX_IMBALANCE 1e6
+
 #ifdef __GNUC__
 #define KERF_API __attribute__((visibility("default")))
 #else
@@ -363,6 +368,13 @@ KERF_API kerf_status kerf_partition(kerf_context* context, const kerf_graph* gra
  * in the result, and the status is still KERF_OK. */
 KERF_API kerf_status kerf_evaluate(kerf_context* context, const kerf_graph* graph, const kerf_options* options,
                                    kerf_array labels, kerf_result** result);
+
+/* For callers who rank connected parts above balance. Turns `labels` whose parts are in pieces into `connected` ones,
+ * and raises the imbalance for that to at most what the cut of a spanning tree needs. It partitions at most twice.
+ * Both arrays are in host memory, and may be the same. `options` may not have `ceilings`, `fixed` or `start`. `result`
+ * may be NULL, and is judged by the raised imbalance. A graph that is not connected gives KERF_BAD_GRAPH. */
+KERF_API kerf_status kerf_connect_parts(kerf_context* context, const kerf_graph* graph, const kerf_options* options,
+                                        kerf_array labels, kerf_output connected, kerf_result** result);
 
 /* An upper estimate of kerf_partition's `peak_bytes`, and so a sufficient `memory_budget`. It looks only at the
  * lengths and types of the graph's arrays, whose `data` may be NULL. */

@@ -12,6 +12,8 @@
 extern "C" {
 #endif
 
+#define KERF_MAX_ORDERED_VERTICES (1 << 29)
+
 typedef struct kerf_order_options {
   size_t struct_size;
   uint64_t seed;   /* Default 1. */
@@ -85,6 +87,11 @@ static inline void kerf_factor_init(kerf_factor* factor) { kerf_factor_init_size
 /* Analyses any ordering, in nearly linear time on one thread of the host. `positions` is as kerf_order writes it. */
 KERF_API kerf_status kerf_analyse_ordering(kerf_context* context, const kerf_graph* graph, kerf_array positions,
                                            kerf_factor* factor);
+
+/* An ordering for locality: by ascending label, and breadth first among the vertices of one label. It runs on the
+ * host, and `labels` and `positions` are in host memory. */
+KERF_API kerf_status kerf_order_by_part(kerf_context* context, const kerf_graph* graph, kerf_array labels,
+                                        kerf_output positions);
 
 #ifdef __cplusplus
 }

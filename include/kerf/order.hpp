@@ -40,7 +40,7 @@ struct Separator {
 [[nodiscard]] inline Ordering order(const Context& context, const kerf_graph& graph,
                                     const kerf_order_options& options = OrderOptions()) {
   // The library refuses a count that is too large.
-  const std::size_t count = graph.vertices < 0 || graph.vertices > (1 << 29) ? 0 : graph.vertices;
+  const std::size_t count = graph.vertices < 0 || graph.vertices > KERF_MAX_ORDERED_VERTICES ? 0 : graph.vertices;
   Ordering found{std::vector<std::int32_t>(count), std::vector<std::int32_t>(count), nullptr};
   found.result = order(context, graph, options, output(found.positions), output(found.order));
   return found;
@@ -48,7 +48,8 @@ struct Separator {
 
 [[nodiscard]] inline Separator separate(const Context& context, const kerf_graph& graph,
                                         const kerf_order_options& options = OrderOptions()) {
-  Separator found{std::vector<std::int32_t>(graph.vertices < 0 || graph.vertices > (1 << 29) ? 0 : graph.vertices)};
+  Separator found{
+      std::vector<std::int32_t>(graph.vertices < 0 || graph.vertices > KERF_MAX_ORDERED_VERTICES ? 0 : graph.vertices)};
   throw_if_failed(kerf_separate(context.get(), &graph, &options, output(found.sides), found.weights.data()));
   return found;
 }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
@@ -12,30 +11,14 @@ import numpy as np
 from . import _native
 from ._arrays import Array
 from ._call import MOST_THREADS, MOST_VERTICES
-from ._errors import GraphError, warn
+from ._errors import warn
 from ._graph import Graph
 from ._mesh import Mesh
-from ._options import choice, positive, whole
+from ._options import positive, whole
 
 Path: TypeAlias = "str | bytes | os.PathLike[str]"
 
-FORMATS = ("metis", "chaco", "scotch", "dimacs", "mtx", "edges", "csv", "binary")
-ARGUMENT_FOR_FLAG = {
-    "--symmetrize": "symmetrize=True",
-    "--weights": "weights=True",
-    "--weight-scale": "weight_scale",
-    "--header": "header=True",
-    "--no-header": "header=False",
-    "--columns": "columns",
-    "--text-ids": "text_ids=True",
-    "--format": "format",
-    "--nodes": "nodes",
-    "--vertices": "vertices",
-}
-
-
-def in_python_terms(message: str) -> str:
-    return re.sub(r"(?<![^\s(])--[a-z-]+", lambda flag: ARGUMENT_FOR_FLAG.get(flag[0], flag[0]), message)
+COLUMNS = ("source_column", "target_column", "weight_column")
 
 
 def read(reader: Callable[[bytes, dict[str, Any]], dict[str, Any]], path: Path, **fields: Any) -> dict[str, Any]:
@@ -43,12 +26,13 @@ def read(reader: Callable[[bytes, dict[str, Any]], dict[str, Any]], path: Path, 
         raise TypeError(f"path must be a file's name, not {type(path).__name__}")
     os.stat(path)  # A missing file raises what it does everywhere else in Python.
     fields["threads"] = whole("threads", fields["threads"] or 0, 0, MOST_THREADS)
-    try:
-        contents = reader(os.fsencode(path), fields)
-    except GraphError as error:
-        raise GraphError(in_python_terms(str(error))) from None
+    if (format := fields["format"]) is not None:
+        if not isinstance(format, str):
+            raise TypeError(f"format must be a name, not {type(format).__name__}")
+        fields["format"] = os.fsencode(format)
+    contents = reader(os.fsencode(path), fields)
     for message in contents["warnings"]:
-        warn(in_python_terms(message))
+        warn(message)
     return contents
 
 
@@ -86,8 +70,6 @@ def read_graph(
         nodes: A file that lists an edge list's vertices, those without edges included.
         vertices: Or their number, if their ids count from 0.
     """
-    if format is not None:
-        choice("format", format, FORMATS)
     if isinstance(columns, str) or len(columns) not in (0, 2, 3):
         raise ValueError("columns must list a source, a target and perhaps a weight")
     contents = read(
@@ -98,11 +80,11 @@ def read_graph(
         weights=bool(weights),
         weight_scale=None if weight_scale is None else positive("weight_scale", weight_scale),
         header=None if header is None else bool(header),
-        columns=[str(column) for column in columns],
         text_ids=bool(text_ids),
-        nodes=b"" if nodes is None else os.fsencode(nodes),
+        nodes=None if nodes is None else os.fsencode(nodes),
         vertices=None if vertices is None else whole("vertices", vertices, 1, MOST_VERTICES),
         threads=threads,
+        **{name: os.fsencode(str(column)) for name, column in zip(COLUMNS, columns, strict=False)},
     )
     arrays = {
         name: array(exported, contents["constraints"] if name == "vertex_weights" else 1)
@@ -118,9 +100,7 @@ def read_mesh(
     path: Path, *, format: Literal["gmsh", "metis", "metis4"] | None = None, threads: int | None = None
 ) -> Mesh:
     """Reads a Gmsh or METIS mesh. `format` is needed only where a file could be METIS 4's or METIS 5's."""
-    if format is not None:
-        choice("format", format, ("gmsh", "metis", "metis4"))
-    contents = read(_native.read_mesh, path, format="mesh" if format == "metis" else format, threads=threads)
+    contents = read(_native.read_mesh, path, format=format, threads=threads)
     weights = array(contents["element_weights"], contents["constraints"])
     corners = contents.get("corners")
     return Mesh(

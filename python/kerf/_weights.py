@@ -1,4 +1,4 @@
-"""Makes weights whole, by the same rule as the file readers.
+"""Makes weights whole, with the scale that the file readers would choose.
 
 Where they are spread over ranks, each decision is taken on what `gather` brings from all of them.
 """
@@ -9,13 +9,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from . import _native
 from ._arrays import Array, integers, place_of
 from ._errors import GraphError
 from ._ranks import Gather, alone
 
-LARGEST_SCALED = 1e6
 LARGEST_EXACT = 2.0**53
-LARGEST_EXPONENT = 308
 SAMPLE = 1024
 
 
@@ -55,21 +54,6 @@ def are_whole(values: Array, factor: float, tolerance: float) -> bool:
     return True
 
 
-def choose_scale(values: Array, greatest: float, epsilon: float, gather: Gather) -> float:
-    """The smallest power of ten that makes every value whole, but none that takes the greatest past a million."""
-    tolerance = max(epsilon, 2.0**-50)
-    exponent = 0
-    while greatest * float(f"1e{exponent}") > LARGEST_SCALED:
-        exponent -= 1
-    while (
-        0 <= exponent < LARGEST_EXPONENT
-        and greatest * float(f"1e{exponent + 1}") <= LARGEST_SCALED
-        and not all(gather(are_whole(values, float(f"1e{exponent}"), tolerance)))
-    ):
-        exponent += 1
-    return float(f"1e{exponent}")
-
-
 def make_whole(
     name: str,
     values: Array,
@@ -93,11 +77,14 @@ def make_whole(
         telling = candidates[:1] if least == greatest else candidates
         return greatest <= LARGEST_EXACT and all(gather(are_whole(telling, 1, 0)))
 
+    def become_whole(factor: float) -> bool:
+        return all(gather(are_whole(values, factor, max(epsilon, 2.0**-50))))
+
     if scale is None and not stay(values):
         if counted is not None:
             values = values * counted()
             least, greatest = check_values(name, values, gather)
-        scale = None if stay(values) else choose_scale(values, greatest, epsilon, gather)
+        scale = None if stay(values) else _native.weight_scale(greatest, become_whole)
     if scale is None:
         return place.cast(values, "int32" if greatest < 2**31 else "int64"), 1
 

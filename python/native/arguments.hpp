@@ -44,6 +44,8 @@ class Fields {
     field = reinterpret_cast<void*>(nb::cast<std::uintptr_t>(value));
   }
 
+  static void convert(nb::handle value, const char*& field) { field = nb::cast<nb::bytes>(value).c_str(); }
+
   // A NumPy array or a DLPack capsule, of one of kerf's types.
   void convert(nb::handle value, kerf_array& field) {
     const auto& array = arrays_.emplace_back(nb::cast<Array>(value, false));

@@ -1,100 +1,122 @@
-// The file readers.
+// The functions of kerf/files.h.
 #pragma once
 
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "api/fork.hpp"
+#include <array>
+#include <cerrno>
+#include <kerf/files.hpp>
+
 #include "arguments.hpp"
-#include "io/graph_file.hpp"
-#include "io/mesh_file.hpp"
 #include "results.hpp"
 
 namespace kerf::python {
 
-inline kerf_array array_of(const io::Integers& values) {
-  return kerf_make_array(values.data(), values.size(), values.wide() ? KERF_INT64 : KERF_INT32, KERF_MEMORY_HOST);
-}
-
 // Paths and messages are in the file system's encoding, whatever bytes they hold.
-inline std::string bytes_in(const nb::bytes& path) { return {path.c_str(), path.size()}; }
-inline nb::object text_of(const std::string& bytes) {
-  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(bytes.data(), std::ssize(bytes)));
-}
-inline nb::list texts_of(const std::vector<std::string>& all) {
-  nb::list texts;
-  for (const std::string& bytes : all) texts.append(text_of(bytes));
-  return texts;
+inline nb::object text_of(const char* bytes) { return nb::steal(PyUnicode_DecodeFSDefault(bytes)); }
+
+struct IoError {
+  int number;
+  std::string message;
+};
+
+inline const char* keyword_for(std::int32_t term) {
+  static constexpr std::array kKeywords{"format",      "symmetrize=True", "weights=True",  "weight_scale",
+                                        "header=True", "header=False",    "text_ids=True", "columns",
+                                        "nodes",       "vertices",        "read_mesh"};
+  static_assert(kKeywords.size() == KERF_TERM_MESH_READER + 1);
+  return term < std::ssize(kKeywords) ? kKeywords[term] : nullptr;
 }
 
-inline io::Hooks read_hooks(Fields& fields, Watch& watch, std::vector<std::string>& warnings) {
-  io::Hooks hooks{[&warnings](const std::string& message) { warnings.push_back(message); },
-                  [&watch](double fraction) { return watch.report("read", fraction); }};
-  KERF_READ(hooks, threads);
-  if (in_forked_child()) hooks.threads = 1;
-  return hooks;
-}
-
-inline nb::dict read_graph_file(const nb::bytes& path, const nb::dict& arguments) {
+// Returns the file, and puts its warnings in `to`. The strings of `arguments` are bytes.
+template <class File>
+std::shared_ptr<const File> read_file(kerf_status (*read)(const char*, const kerf_file_options*, File**),
+                                      void (*release)(File*), const nb::bytes& path, const nb::dict& arguments,
+                                      nb::dict& to) {
+  struct Listener {
+    Watch watch;
+    std::vector<std::string> warnings;
+  } listener;
   Fields fields(arguments);
-  Watch watch;
-  std::vector<std::string> warnings;
-  io::ReadOptions options{.hooks = read_hooks(fields, watch, warnings)};
-  std::string format;
-  fields.read("format", format);
-  options.format = io::format_named(format);
+  FileOptions options;
+  KERF_READ(options, format);
   KERF_READ(options, symmetrize);
   KERF_READ(options, weights);
   KERF_READ(options, weight_scale);
   KERF_READ(options, header);
-  KERF_READ(options, columns);
   KERF_READ(options, text_ids);
+  KERF_READ(options, nodes);
   KERF_READ(options, vertices);
-  options.nodes = bytes_in(nb::cast<nb::bytes>(arguments["nodes"]));
-  const auto file =
-      watch.run([&, name = bytes_in(path)] { return std::make_shared<io::HostGraph>(io::read_graph(name, options)); });
+  KERF_READ(options, threads);
+  fields.read("source_column", options.column_list[0]);
+  fields.read("target_column", options.column_list[1]);
+  fields.read("weight_column", options.column_list[2]);
+  options.spell = keyword_for;
+  options.user = &listener;
+  options.warn = [](const char* text, void* user) { static_cast<Listener*>(user)->warnings.emplace_back(text); };
+  options.progress = [](const char* phase, double fraction, void* user) {
+    return Watch::forward(phase, fraction, &static_cast<Listener*>(user)->watch);
+  };
+  auto file = listener.watch.run([&, name = path.c_str()] {
+    File* made = nullptr;
+    const kerf_status status = read(name, &options, &made);
+    if (const int cause = errno; status == KERF_IO_ERROR) throw IoError{cause, kerf_message()};
+    throw_if_failed(status);
+    return std::shared_ptr<const File>(made, release);
+  });
+  nb::list warnings;
+  for (const std::string& text : listener.warnings) warnings.append(text_of(text.c_str()));
+  to["warnings"] = warnings;
+  return file;
+}
 
-  GraphView graph = GraphView::csr(array_of(file->offsets), view(file->neighbours));
-  graph.edge_weights = array_of(file->edge_weights);
-  graph.vertex_weights = array_of(file->vertex_weights);
-  graph.vertex_sizes = array_of(file->vertex_sizes);
-  const Exporter exporter(file);
+inline nb::dict read_graph_file(const nb::bytes& path, const nb::dict& arguments) {
   nb::dict to;
-  to["arrays"] = describe(graph, exporter);
-  to["constraints"] = file->constraints;
-  to["first_id"] = file->ids.first;
-  to["numbers"] = exporter.optional(view(file->ids.numbers));
-  to["names"] = texts_of(file->ids.names);
-  to["warnings"] = texts_of(warnings);
+  const GraphFile file = read_file(kerf_graph_read, kerf_graph_file_free, path, arguments, to);
+  const Exporter exporter(file);
+  nb::list names;
+  for (std::int64_t v = 0; file->id_names != nullptr && v < file->graph->vertices; ++v)
+    names.append(text_of(file->id_names[v]));
+  to["arrays"] = describe(*file->graph, exporter);
+  to["constraints"] = file->graph->constraints;
+  to["first_id"] = file->first_id;
+  to["numbers"] = exporter.optional(file->id_numbers);
+  to["names"] = names;
   return to;
 }
 
 inline nb::dict read_mesh_file(const nb::bytes& path, const nb::dict& arguments) {
-  Fields fields(arguments);
-  Watch watch;
-  std::vector<std::string> warnings;
-  const io::Hooks hooks = read_hooks(fields, watch, warnings);
-  std::string format;
-  fields.read("format", format);
-  const auto file = watch.run([&, name = bytes_in(path)] {
-    return std::make_shared<io::HostMesh>(io::read_mesh(name, hooks, io::mesh_format_named(format)));
-  });
-  const Exporter exporter(file);
   nb::dict to;
-  if (auto lists = io::corner_lists(*file)) {
-    const auto corners = std::make_shared<io::CornerLists>(std::move(*lists));
-    const Exporter of_corners(corners);
-    to["corners"] = nb::make_tuple(of_corners(array_of(corners->offsets)), of_corners(view(corners->nodes)));
+  const MeshFile file = read_file(kerf_mesh_read, kerf_mesh_file_free, path, arguments, to);
+  const Exporter exporter(file);
+  if (file->corners->element_nodes.length < file->mesh->element_nodes.length) {
+    to["corners"] = nb::make_tuple(exporter(file->corners->offsets), exporter(file->corners->element_nodes));
   }
   to["dimension"] = file->dimension;
-  to["nodes"] = file->nodes;
+  to["nodes"] = file->mesh->nodes;
   to["constraints"] = file->constraints;
-  to["offsets"] = exporter(array_of(file->offsets));
-  to["element_nodes"] = exporter(view(file->element_nodes));
-  to["element_weights"] = exporter.optional(array_of(file->element_weights));
-  to["warnings"] = texts_of(warnings);
+  to["offsets"] = exporter(file->mesh->offsets);
+  to["element_nodes"] = exporter(file->mesh->element_nodes);
+  to["element_weights"] = exporter.optional(file->element_weights);
   return to;
+}
+
+// What `are_whole` raises ends the search, and reaches the caller.
+inline double weight_scale(double largest, const nb::callable& are_whole) {
+  std::exception_ptr raised;
+  auto ask = [&](double factor) {
+    try {
+      return nb::cast<bool>(are_whole(factor)) ? 1 : 0;
+    } catch (...) {
+      raised = std::current_exception();
+      return 1;
+    }
+  };
+  const auto forward = [](double factor, void* user) { return (*static_cast<decltype(ask)*>(user))(factor); };
+  const double scale = kerf_weight_scale(largest, forward, &ask);
+  if (raised) std::rethrow_exception(raised);
+  return scale;
 }
 
 }  // namespace kerf::python

@@ -109,6 +109,7 @@ nb::object exception_for(kerf_status status) {
     case KERF_BAD_ARGUMENT:
       return nb::borrow(PyExc_ValueError);
     case KERF_BAD_GRAPH:
+    case KERF_BAD_FILE:
       return nb::module_::import_("kerf").attr("GraphError");
     case KERF_OUT_OF_MEMORY:
       return nb::borrow(PyExc_MemoryError);
@@ -126,11 +127,9 @@ void translate(const std::exception_ptr& thrown, void* /*user*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    PyErr_SetString(exception_for(error.status()).ptr(), error.what());
-  } catch (const io::InputError& error) {
-    PyErr_SetObject(exception_for(KERF_BAD_GRAPH).ptr(), text_of(error.what()).ptr());
-  } catch (const io::SystemError& error) {
-    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code().value(), text_of(error.what())).ptr());
+    PyErr_SetObject(exception_for(error.status()).ptr(), text_of(error.what()).ptr());
+  } catch (const IoError& error) {
+    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.number, text_of(error.message.c_str())).ptr());
   }
 }
 
@@ -161,4 +160,5 @@ NB_MODULE(_native, native) {
   native.def("migrate", python::migrate);
   native.def("read_graph", python::read_graph_file);
   native.def("read_mesh", python::read_mesh_file);
+  native.def("weight_scale", python::weight_scale);
 }

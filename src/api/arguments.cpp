@@ -1,6 +1,5 @@
 #include "api/arguments.hpp"
 
-#include <cstddef>
 #include <cstdint>
 
 #include "core/limits.hpp"
@@ -9,6 +8,9 @@ namespace kerf {
 namespace {
 
 using std::to_string;
+
+static_assert(KERF_MAX_VERTICES == kMaxVertices && KERF_MAX_PARTS == kMaxParts &&
+              KERF_MAX_CONSTRAINTS == kMaxConstraints);
 
 constexpr Index kLongestArray = Index{1} << 40U;
 constexpr std::size_t kLargestStructure = 4096;
@@ -41,12 +43,12 @@ std::vector<To> copy_of(const kerf_array& array) {
 }
 
 template <class T>
-std::vector<T> host_values(const char* name, const kerf_array& array) {
+std::vector<T> host_values(const char* name, const kerf_array& array, Index longest) {
   check_layout(name, array, kAnyLength, std::is_integral_v<T>);
   check_data(name, array);
   if (array.length == 0) return {};
   if (array.memory != KERF_MEMORY_HOST) refuse_argument(std::string(name) + " must be in host memory");
-  check_range(std::string("the length of ") + name, array.length, 0, kMaxParts);
+  check_range(std::string("the length of ") + name, array.length, 0, longest);
   switch (array.type) {
     case KERF_INT32:
       return copy_of<T, std::int32_t>(array);
@@ -86,14 +88,32 @@ void check_optional_integers(const char* name, const kerf_array& array, Index le
 
 std::size_t bytes_in(const kerf_array& array) { return array.length * element_bytes(array.type); }
 
-std::vector<Sum> host_integers(const char* name, const kerf_array& array) { return host_values<Sum>(name, array); }
+std::vector<Sum> host_integers(const char* name, const kerf_array& array, Index longest) {
+  return host_values<Sum>(name, array, longest);
+}
 
-std::vector<double> host_numbers(const char* name, const kerf_array& array) { return host_values<double>(name, array); }
+std::vector<double> host_numbers(const char* name, const kerf_array& array, Index longest) {
+  return host_values<double>(name, array, longest);
+}
 
-void check_sized(const char* name, const void* given, std::size_t first_size, std::size_t known_size) {
+void check_host_output(const char* name, const kerf_output& output, Index length) {
+  check_integers(name, output, length);
+  if (output.length > 0 && output.memory != KERF_MEMORY_HOST)
+    refuse_argument(std::string(name) + " must be in host memory");
+}
+
+void write_host_output(const kerf_output& output, const std::vector<std::int32_t>& values) {
+  if (output.type == KERF_INT32) {
+    std::ranges::copy(values, static_cast<std::int32_t*>(output.data));
+  } else {
+    std::ranges::copy(values, static_cast<std::int64_t*>(output.data));
+  }
+}
+
+void check_sized(const char* name, const void* given, std::size_t known_size) {
   check_not_null(name, given);
   const std::size_t size = *static_cast<const std::size_t*>(given);
-  if (size < first_size || size > kLargestStructure) {
+  if (size == 0 || size % sizeof size != 0 || size > kLargestStructure) {
     refuse_argument(std::string(name) + " has a struct_size of " + to_string(size) +
                     ": start it with its _init function");
   }
@@ -112,13 +132,10 @@ Index host_work_of(const kerf_graph& graph, std::initializer_list<int> memories)
 }
 
 kerf_context_options read_context_options(const kerf_context_options* given) {
-  return read_sized_or_default("options", given, kerf_context_options_init,
-                               offsetof(kerf_context_options, expected_size));
+  return read_sized_or_default("options", given, kerf_context_options_init);
 }
 
-kerf_options read_options(const kerf_options* given) {
-  return read_sized("options", given, kerf_options_init, offsetof(kerf_options, few_neighbours));
-}
+kerf_options read_options(const kerf_options* given) { return read_sized("options", given, kerf_options_init); }
 
 kerf_graph read_graph_argument(const kerf_graph* given, bool needs_data) {
   const kerf_graph graph = read_sized("graph", given, kerf_graph_init);

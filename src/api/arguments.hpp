@@ -37,9 +37,13 @@ std::size_t bytes_in(const kerf_array& array);
 // For `run_on_device`. `memories` are those of the call's other arrays.
 Index host_work_of(const kerf_graph& graph, std::initializer_list<int> memories = {});
 
-// Copies of small arrays in host memory.
-std::vector<Sum> host_integers(const char* name, const kerf_array& array);
-std::vector<double> host_numbers(const char* name, const kerf_array& array);
+// Copies of arrays in host memory, with at most `longest` elements.
+std::vector<Sum> host_integers(const char* name, const kerf_array& array, Index longest = KERF_MAX_PARTS);
+std::vector<double> host_numbers(const char* name, const kerf_array& array, Index longest = KERF_MAX_PARTS);
+
+// As check_integers, for an output that the host writes.
+void check_host_output(const char* name, const kerf_output& output, Index length);
+void write_host_output(const kerf_output& output, const std::vector<std::int32_t>& values);
 
 // Writes a structure into a caller's of `size` bytes, who may know fewer fields or more.
 template <class T>
@@ -50,14 +54,13 @@ void write_sized(T* to, std::size_t size, T value) {
   std::memcpy(to, &value, std::min(size, sizeof value));
 }
 
-// Refuses a size that no release has had, and fields of a later release that are in use.
-void check_sized(const char* name, const void* given, std::size_t first_size, std::size_t known_size);
+// Refuses a size that no structure can have, and fields past `known_size` that are in use.
+void check_sized(const char* name, const void* given, std::size_t known_size = SIZE_MAX);
 
-// A caller's structure, with defaults for the fields that the caller does not know. A structure that grows passes
-// the size of its first release.
+// A caller's structure, with defaults for the fields past its `struct_size`.
 template <class T>
-T read_sized(const char* name, const T* given, void (*init)(T*), std::size_t first_size = sizeof(T)) {
-  check_sized(name, given, first_size, sizeof(T));
+T read_sized(const char* name, const T* given, void (*init)(T*)) {
+  check_sized(name, given, sizeof(T));
   T value;
   init(&value);
   std::memcpy(&value, given, std::min(given->struct_size, sizeof value));
@@ -66,8 +69,8 @@ T read_sized(const char* name, const T* given, void (*init)(T*), std::size_t fir
 
 // The same, or the defaults for NULL.
 template <class T>
-T read_sized_or_default(const char* name, const T* given, void (*init)(T*), std::size_t first_size = sizeof(T)) {
-  if (given != nullptr) return read_sized(name, given, init, first_size);
+T read_sized_or_default(const char* name, const T* given, void (*init)(T*)) {
+  if (given != nullptr) return read_sized(name, given, init);
   T value;
   init(&value);
   return value;

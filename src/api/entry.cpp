@@ -50,7 +50,7 @@ OwnedResult run_job(kerf_context* context, const PartitionJob& job) {
 
 std::unique_ptr<MadeGraph> clean_graph(kerf_context* context, const kerf_graph* given, std::optional<int> memory,
                                        kerf_graph_info* info) {
-  if (info != nullptr) check_sized("info", info, sizeof *info, SIZE_MAX);
+  if (info != nullptr) check_sized("info", info);
   const auto report = [&](const kerf_graph_info& found) {
     if (info != nullptr) write_sized(info, info->struct_size, found);
   };

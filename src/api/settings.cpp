@@ -14,7 +14,7 @@ namespace {
 
 using std::to_string;
 
-constexpr double kLargestImbalance = 1e6;
+constexpr double kLargestImbalance = KERF_MAX_IMBALANCE;
 constexpr double kLargestMigrationCost = 1e9;
 constexpr std::size_t kMostLevels = 16;
 constexpr Sum kDefaultDistanceRatio = 10;

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "graph/stencil.hpp"
+
 namespace kerf::KERF_BACKEND {
 namespace {
 
@@ -13,66 +15,26 @@ KERF_DEVICE std::uint64_t random_bits(std::uint64_t seed, std::uint64_t index) {
   return bits ^ (bits >> 31U);
 }
 
-struct Point {
-  std::int32_t x = 0;
-  std::int32_t y = 0;
-  std::int32_t z = 0;
-};
-
-// body(y, z, first cell, last cell) for each line along x of the cells that touch `at`, in ascending order.
-template <class Body>
-KERF_DEVICE void each_line_around(const Box& box, Point at, Body&& body) {
-  for (Index z = greater(at.z - 1, 0); z < lesser(Index{at.z} + 2, box.z); ++z) {
-    for (Index y = greater(at.y - 1, 0); y < lesser(Index{at.y} + 2, box.y); ++y) {
-      const Index line = (z * box.y + y) * box.x;
-      body(y, z, line + greater(at.x - 1, 0), line + lesser(Index{at.x} + 1, box.x - 1));
-    }
-  }
-}
-
-struct Grid {
-  Box box;
-  bool diagonals = false;
-
-  [[nodiscard]] KERF_DEVICE Point point(Vertex v) const {
-    const auto width = static_cast<Vertex>(box.x);
-    const auto height = static_cast<Vertex>(box.y);
-    return {v % width, v / width % height, v / width / height};
-  }
-
-  template <class Body>
-  KERF_DEVICE void each_neighbour(Vertex v, Body&& body) const {
-    const Point at = point(v);
-    each_line_around(box, at, [&](Index y, Index z, Index first, Index last) {
-      const Index level = (z * box.y + y) * box.x + at.x;
-      for (Index u = first; u <= last; ++u) {
-        const int steps = int{u != level} + int{y != at.y} + int{z != at.z};
-        if (steps == 1 || (steps > 1 && diagonals)) body(static_cast<Vertex>(u));
-      }
-    });
-  }
-};
-
 // Points numbered cell by cell, so that a vertex's neighbours lie in a few runs of ids.
 struct Cloud {
   Box box;
   Index radius = 0;
-  Span<const Point> points;
+  Span<const LatticePoint> points;
   Span<const Vertex> cell_starts;
 
-  [[nodiscard]] KERF_DEVICE Point point(Vertex v) const { return points[v]; }
+  [[nodiscard]] KERF_DEVICE LatticePoint point(Vertex v) const { return points[v]; }
 
-  [[nodiscard]] KERF_DEVICE Point cell(Point at) const {
+  [[nodiscard]] KERF_DEVICE LatticePoint cell(LatticePoint at) const {
     const auto along = [](Index steps, Index cells) { return static_cast<Vertex>(steps * cells >> kLatticeBits); };
     return {along(at.x, box.x), along(at.y, box.y), along(at.z, box.z)};
   }
 
   template <class Body>
   KERF_DEVICE void each_neighbour(Vertex v, Body&& body) const {
-    const Point at = points[v];
+    const LatticePoint at = points[v];
     each_line_around(box, cell(at), [&](Index /*y*/, Index /*z*/, Index first, Index last) {
       for (Vertex u = cell_starts[first]; u < cell_starts[last + 1]; ++u) {
-        const Point other = points[u];
+        const LatticePoint other = points[u];
         const Index dx = other.x - at.x;
         const Index dy = other.y - at.y;
         const Index dz = other.z - at.z;
@@ -84,11 +46,11 @@ struct Cloud {
 
 struct OwnedCloud {
   Cloud view;
-  Buffer<Point> points;
+  Buffer<LatticePoint> points;
   Buffer<Vertex> cell_starts;
 };
 
-KERF_DEVICE Point draw_point(const Blueprint& plan, std::uint64_t draw) {
+KERF_DEVICE LatticePoint draw_point(const Blueprint& plan, std::uint64_t draw) {
   const std::uint64_t stream = random_bits(plan.seed, draw);
   const auto along = [&](int axis) {
     return axis < plan.dimensions ? static_cast<std::int32_t>(random_bits(stream, axis) >> (64 - kLatticeBits)) : 0;
@@ -105,7 +67,7 @@ OwnedCloud scatter_points(Executor& exec, const Blueprint& plan) {
   const Span<std::uint64_t> keys = sorted;
   exec.launch("generate.cells", {.work = plan.vertices}, [=] KERF_DEVICE(Team & team) {
     team.each(plan.vertices, [&](Vertex draw) {
-      const Point at = shape.cell(draw_point(plan, draw));
+      const LatticePoint at = shape.cell(draw_point(plan, draw));
       const Index cell = (at.z * plan.box.y + at.y) * plan.box.x + at.x;
       keys[draw] = std::uint64_t(draw) << 32U | std::uint64_t(cell);
       team.atomic_add(starts[cell], 1);
@@ -114,8 +76,8 @@ OwnedCloud scatter_points(Executor& exec, const Blueprint& plan) {
   exclusive_scan(exec, starts);
   exec.sort(keys.data(), nullptr, plan.vertices, static_cast<int>(std::bit_width(std::uint64_t(cells))));
 
-  cloud.points = Buffer<Point>(exec, plan.vertices);
-  const Span<Point> points = cloud.points;
+  cloud.points = Buffer<LatticePoint>(exec, plan.vertices);
+  const Span<LatticePoint> points = cloud.points;
   exec.for_each("generate.points", plan.vertices,
                 [=] KERF_DEVICE(Vertex v) { points[v] = draw_point(plan, keys[v] >> 32U); });
   cloud.view = {plan.box, plan.radius, points, starts};
@@ -156,7 +118,7 @@ Buffer<double> collect_coordinates(Executor& exec, const Blueprint& plan, const 
   Buffer<double> result(exec, plan.vertices * dimensions);
   const Span<double> coordinates = result;
   exec.for_each("generate.coordinates", plan.vertices, [=] KERF_DEVICE(Vertex v) {
-    const Point at = space.point(v);
+    const LatticePoint at = space.point(v);
     coordinates[v * dimensions] = at.x * step;
     coordinates[v * dimensions + 1] = at.y * step;
     if (dimensions == 3) coordinates[v * dimensions + 2] = at.z * step;
@@ -200,12 +162,13 @@ RawGraph draw_rmat_edges(Executor& exec, const Blueprint& plan) {
 
 RawGraph generate_graph(Executor& exec, const Blueprint& plan) {
   if (plan.kind == KERF_RECIPE_RMAT) return draw_rmat_edges(exec, plan);
-  if (plan.kind == KERF_RECIPE_GRID) return collect_rows(exec, plan.vertices, Grid{plan.box, plan.diagonals});
+  if (plan.kind == KERF_RECIPE_GRID)
+    return collect_rows(exec, plan.vertices, Stencil<Vertex>{plan.box, plan.diagonals});
   return collect_rows(exec, plan.vertices, scatter_points(exec, plan).view);
 }
 
 Buffer<double> generate_coordinates(Executor& exec, const Blueprint& plan) {
-  if (plan.kind == KERF_RECIPE_GRID) return collect_coordinates(exec, plan, Grid{plan.box}, 1);
+  if (plan.kind == KERF_RECIPE_GRID) return collect_coordinates(exec, plan, Stencil<Vertex>{plan.box}, 1);
   return collect_coordinates(exec, plan, scatter_points(exec, plan).view, 1.0 / (Index{1} << kLatticeBits));
 }
 

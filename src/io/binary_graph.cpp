@@ -133,7 +133,7 @@ void require_intact(bool condition, const std::string& file, const char* fault) 
 BinaryHeader parse_binary_header(const InputFile& file) {
   if (!file.view().starts_with(kBinaryMagic)) {
     throw InputError(file.name, 0,
-                     "this is not a binary graph as `kerf convert` writes them; --format names another format");
+                     join("this is not a graph in kerf's binary format; ", KERF_TERM_FORMAT, " names another format"));
   }
   Sections sections(file);
   const auto header = sections.value<BinaryHeader>();

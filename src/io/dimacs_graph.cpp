@@ -67,7 +67,8 @@ Arcs parse_dimacs_arcs(const Text& text, const Chunk& chunk, Index vertices, boo
     if (words.more()) text.fail(words.at(), "an edge has two vertices and a value, and no more");
     if (!weighted) continue;
     if (value < 0)
-      text.fail(words.at(), "an edge weight cannot be negative; without --weights the values are not used");
+      text.fail(words.at(),
+                join("an edge weight cannot be negative; without ", KERF_TERM_WEIGHTS, " the values are not used"));
     arcs.values.push_back(value);
   }
   return arcs;

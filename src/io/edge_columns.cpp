@@ -79,7 +79,7 @@ int chosen_column(const Text& text, const Cells& first, bool has_header, const s
   }
   const auto number = parse_whole(choice);
   if (number && *number >= 1 && *number <= first.size()) return static_cast<int>(*number - 1);
-  text.fail(first.line(), join("--columns asks for ", shown(choice),
+  text.fail(first.line(), join(KERF_TERM_COLUMNS, " asks for ", shown(choice),
                                ", which is neither a name in this row nor a number from 1 to ", first.size()));
 }
 
@@ -97,13 +97,13 @@ void choose_by_names(const Cells& header, EdgeColumns& columns) {
 void choose_by_options(const Text& text, const Cells& first, const ReadOptions& options, EdgeColumns& columns) {
   const std::vector<std::string>& choices = options.columns;
   if (choices.size() != 2 && choices.size() != 3)
-    text.fail(nullptr, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
+    text.fail(nullptr, join(KERF_TERM_COLUMNS, " takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT"));
   const auto column = [&](int i) { return chosen_column(text, first, columns.has_header, choices[i]); };
   columns.ends = {column(0), column(1)};
   if (choices.size() == 3) columns.weight = column(2);
   if (columns.ends[0] == columns.ends[1] ||
       (wants_weights(options) && (columns.weight == columns.ends[0] || columns.weight == columns.ends[1]))) {
-    text.fail(first.line(), "--columns must name different columns for the two ends and the weight");
+    text.fail(first.line(), join(KERF_TERM_COLUMNS, " must name different columns for the two ends and the weight"));
   }
   columns.size = 0;
 }
@@ -136,7 +136,7 @@ EdgeColumns find_edge_columns(const Text& text, const ReadOptions& options, cons
                               join("skipped as a title; the table starts on line ", text.line_number(first.line()))));
   }
   if (columns.has_header && !wants_weights(options) && find_column(first, kWeightNames)) {
-    workers.warn(text.message(first.line(), "the column of weights is not used without --weights"));
+    workers.warn(text.message(first.line(), join("the column of weights is not used without ", KERF_TERM_WEIGHTS)));
   }
   return columns;
 }

@@ -97,9 +97,9 @@ class ChunkParser {
   void check_width() const {
     if (columns_.size == 0 || cells_.size() == columns_.size || cells_.used() == columns_.used) return;
     if (columns_.has_header && (cells_.used() <= columns_.size)) return;
-    text_.fail(cells_.line(),
-               join("this row has ", cells_.used(), " columns, but the first has ", columns_.used,
-                    "; --columns 1,2 takes the first two of each, and --format metis reads a METIS graph"));
+    text_.fail(cells_.line(), join("this row has ", cells_.used(), " columns, but the first has ", columns_.used, "; ",
+                                   KERF_TERM_COLUMNS, " 1,2 takes the first two of each, and ", KERF_TERM_FORMAT,
+                                   " metis reads a METIS graph"));
   }
 
   double value() {
@@ -109,11 +109,12 @@ class ChunkParser {
       cell.remove_prefix(key + kNetworkxKey.size());
       cell = trimmed(cell.substr(0, cell.find_first_of(",}")));
     }
-    if (cell.empty()) text_.fail(cells_.line(), join("--weights needs a value in column ", columns_.weight + 1));
+    if (cell.empty())
+      text_.fail(cells_.line(), join(KERF_TERM_WEIGHTS, " needs a value in column ", columns_.weight + 1));
     const auto value = decimals_.parse(cell, cells_.line());
     if (!value) {
       text_.fail(cells_.line(), join("expected an edge weight in column ", columns_.weight + 1, ", but found ",
-                                     shown(cell), "; --columns names another column"));
+                                     shown(cell), "; ", KERF_TERM_COLUMNS, " names another column"));
     }
     if (*value < 0) text_.fail(cells_.line(), join("an edge weight cannot be negative, but is ", shown(cell)));
     return *value;
@@ -172,7 +173,7 @@ class EdgeListReader {
     return ids;
   }
 
-  void widen(Numbering& used, const Numbering& all, const std::string& fault) {
+  void widen(Numbering& used, const Numbering& all, const Message& fault) {
     if (!renumber(arcs_, used, all, workers_)) {
       const auto is_missing = [&](std::string_view cell) {
         const auto v = find_id(used.ids, used.vertices, cell);
@@ -186,13 +187,13 @@ class EdgeListReader {
 
   void widen_to_count(Numbering& used) {
     if (options_.vertices > 2 * edges_ + kMaxUnlisted) {
-      text_.fail(nullptr, join("--vertices is ", options_.vertices, " for only ", edges_, " edges; the limit is ",
-                               kMaxUnlisted, " vertices beyond two per edge"));
+      text_.fail(nullptr, join(KERF_TERM_VERTICES, " is ", options_.vertices, " for only ", edges_,
+                               " edges; the limit is ", kMaxUnlisted, " vertices beyond two per edge"));
     }
     const Numbering all = counted_vertices(options_.vertices, used, text_.name(), workers_);
     widen(used, all,
-          join("is not among ", all.ids.first, " to ", all.ids.text(all.vertices - 1), ", which --vertices ",
-               all.vertices, " stands for; --nodes can list other ids"));
+          join("is not among ", all.ids.first, " to ", all.ids.text(all.vertices - 1), ", which ", KERF_TERM_VERTICES,
+               " ", all.vertices, " stands for; ", KERF_TERM_NODES, " can list other ids"));
   }
 
   void require_edges() const {
@@ -270,8 +271,8 @@ class EdgeListReader {
   }
 
   template <class Test>
-  void fail_at_id(const Test& test, const std::string& fault,
-                  const char* hint = "; --text-ids takes all ids as they are written") const {
+  void fail_at_id(const Test& test, const Message& fault,
+                  const Message& hint = join("; ", KERF_TERM_TEXT_IDS, " takes all ids as they are written")) const {
     Cells cells(text_, columns_.separator);
     for (const char* at = columns_.first_edge; cells.next(at);) {
       for (const int column : columns_.ends) {
@@ -300,8 +301,8 @@ class EdgeListReader {
                              (parse_whole(a) == numbering.vertices - 1 || parse_whole(a) == numbering.vertices - 2);
     if ((like_words || like_counts) && is_unique(first[1])) {
       text_.fail(columns_.first_edge,
-                 join(shown(trimmed(text_.line(columns_.first_edge))),
-                      " could be a header or an edge; --header skips it and --no-header keeps it"));
+                 join(shown(trimmed(text_.line(columns_.first_edge))), " could be a header or an edge; ",
+                      KERF_TERM_HEADER, " skips it and ", KERF_TERM_NO_HEADER, " keeps it"));
     }
   }
 

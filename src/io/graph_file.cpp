@@ -32,20 +32,23 @@ constexpr std::array kFormats{
 // No option is ignored in silence.
 void check_options(Format format, const ReadOptions& options, const std::string& file, const Workers& workers) {
   if (!std::isfinite(options.weight_scale) || options.weight_scale < 0) {
-    throw InputError(file, 0, "--weight-scale must be a number above 0");
+    throw InputError(file, 0, join(KERF_TERM_WEIGHT_SCALE, " must be a number above 0"));
   }
-  if (!options.nodes.empty() && options.vertices > 0) throw InputError(file, 0, "give --nodes or --vertices, not both");
+  if (!options.nodes.empty() && options.vertices > 0)
+    throw InputError(file, 0, join("give ", KERF_TERM_NODES, " or ", KERF_TERM_VERTICES, ", not both"));
   if (format == Format::kEdgeList || format == Format::kCsv) return;
   if (!options.nodes.empty()) {
-    throw InputError(file, 0, join("--nodes is for edge lists; the ", name_of(format), " format has its own vertices"));
+    throw InputError(
+        file, 0, join(KERF_TERM_NODES, " is for edge lists; the ", name_of(format), " format has its own vertices"));
   }
-  const auto unused = [&](const char* flags) {
-    workers.warn(located(file, 0, join(flags, " no effect on a file in the ", name_of(format), " format")));
+  const auto unused = [&](const Message& names) {
+    workers.warn(located(file, 0, join(names, " no effect on a file in the ", name_of(format), " format")));
   };
-  if (options.header || options.text_ids || !options.columns.empty()) unused("--header, --columns and --text-ids have");
+  if (options.header || options.text_ids || !options.columns.empty())
+    unused(join(KERF_TERM_HEADER, ", ", KERF_TERM_COLUMNS, " and ", KERF_TERM_TEXT_IDS, " have"));
   if (options.weight_scale != 0 && format != Format::kMatrixMarket && format != Format::kChaco &&
       format != Format::kDimacs)
-    unused("--weight-scale has");
+    unused(join(KERF_TERM_WEIGHT_SCALE, " has"));
 }
 
 bool starts_with_counts(const Text& text) {
@@ -67,15 +70,44 @@ std::optional<Format> format_of_text(const Text& text) {
   return std::nullopt;
 }
 
-HostGraph parse_text(const Text& text, const ReadOptions& options, Workers& workers) {
-  const std::optional<Format> known = options.format ? options.format : format_of_text(text);
-  const Format format = known.value_or(Format::kMetis);
-  check_options(format, options, text.name(), workers);
-  if (format == Format::kMatrixMarket) return parse_matrix_market(text, options, workers);
-  if (format == Format::kChaco) return parse_chaco(text, options, workers);
-  if (format == Format::kScotch) return parse_scotch(text, options, workers);
-  if (format == Format::kDimacs) return parse_dimacs(text, options, workers);
-  if (format != Format::kMetis) {
+void refuse_other_kinds(const InputFile& file) {
+  if (starts_like_gmsh(file.view())) {
+    throw InputError(file.name, 1, join("this is a Gmsh mesh, not a graph; ", KERF_TERM_MESH_READER, " reads it"));
+  }
+  if (const auto advice = foreign_mesh_advice(file)) throw InputError(file.name, 1, *advice);
+  if (const auto advice = foreign_matrix_advice(file)) throw InputError(file.name, 1, *advice);
+}
+
+// A file whose format is known and fits the options.
+struct Detected {
+  Format format;
+  bool is_guess = false;     // Nothing speaks for any format, so METIS is tried.
+  std::optional<Text> text;  // Unless it is binary. It has taken the file's bytes.
+};
+
+Detected detect(InputFile& file, const ReadOptions& options, const Workers& workers) {
+  const std::string name = file.name;
+  const auto named = options.format ? options.format : format_of_path(name);
+  Detected found{Format::kBinary};
+  if (named != Format::kBinary && (options.format || !file.view().starts_with(kBinaryMagic))) {
+    if (options.format != Format::kEdgeList && options.format != Format::kCsv) refuse_other_kinds(file);
+    const Text& text = found.text.emplace(std::move(file));
+    const std::optional<Format> known = options.format ? options.format : format_of_text(text);
+    found.format = known.value_or(Format::kMetis);
+    found.is_guess = !known;
+  }
+  check_options(found.format, options, name, workers);
+  return found;
+}
+
+HostGraph parse_detected(const Detected& found, const InputFile& file, const ReadOptions& options, Workers& workers) {
+  if (!found.text) return parse_binary(file, workers);
+  const Text& text = *found.text;
+  if (found.format == Format::kMatrixMarket) return parse_matrix_market(text, options, workers);
+  if (found.format == Format::kChaco) return parse_chaco(text, options, workers);
+  if (found.format == Format::kScotch) return parse_scotch(text, options, workers);
+  if (found.format == Format::kDimacs) return parse_dimacs(text, options, workers);
+  if (found.format != Format::kMetis) {
     if (options.nodes.empty()) return parse_edge_list(text, options, nullptr, workers);
     const Text node_list = load_text(options.nodes);
     return parse_edge_list(text, options, &node_list, workers);
@@ -83,23 +115,14 @@ HostGraph parse_text(const Text& text, const ReadOptions& options, Workers& work
   try {
     return parse_metis(text, options, workers);
   } catch (const InputError& error) {
-    if (known) throw;
-    throw InputError(error, join(" (read as a METIS graph; --format chooses ", kFormatChoices, ")"));
+    if (!found.is_guess) throw;
+    throw InputError(error, join(" (read as a METIS graph; ", KERF_TERM_FORMAT, " chooses ", kFormatChoices, ")"));
   }
-}
-
-void refuse_other_kinds(const InputFile& file) {
-  if (starts_like_gmsh(file.view())) {
-    throw InputError(file.name, 1,
-                     "this is a Gmsh mesh, not a graph; 'kerf mesh' partitions it, and can save its graph");
-  }
-  if (const auto advice = foreign_mesh_advice(file)) throw InputError(file.name, 1, *advice);
-  if (const auto advice = foreign_matrix_advice(file)) throw InputError(file.name, 1, *advice);
 }
 
 void warn_of_losses(const HostGraph& graph, Format format, const std::string& path, const Workers& workers) {
   if (format == Format::kBinary) return;
-  const auto warn = [&](const std::string& loss) {
+  const auto warn = [&](const Message& loss) {
     workers.warn(located(path, 0, join("the ", name_of(format), " format ", loss)));
   };
   const bool has_rows = format == Format::kMetis || format == Format::kChaco || format == Format::kScotch;
@@ -110,7 +133,8 @@ void warn_of_losses(const HostGraph& graph, Format format, const std::string& pa
   if (!has_rows && !(graph.vertex_weights.empty() && graph.vertex_sizes.empty())) {
     warn("cannot hold vertex weights or sizes; they are left out");
   }
-  if (!has_rows && !graph.edge_weights.empty()) warn("holds the edge weights as values; --weights reads them");
+  if (!has_rows && !graph.edge_weights.empty())
+    warn(join("holds the edge weights as values; ", KERF_TERM_WEIGHTS, " reads them"));
   if (has_rows || format == Format::kMatrixMarket || format == Format::kDimacs) {
     if (graph.ids.arbitrary()) warn("cannot hold the ids; vertices are numbered from 1 in ascending order of id");
     return;
@@ -119,7 +143,7 @@ void warn_of_losses(const HostGraph& graph, Format format, const std::string& pa
   const auto numbers =
       std::ranges::count_if(names, [](const auto& name) { return parse_whole(trimmed(name)).has_value(); });
   if (2 * numbers > std::ssize(names))
-    warn("cannot tell text ids from numbers; --text-ids reads them back as they are");
+    warn(join("cannot tell text ids from numbers; ", KERF_TERM_TEXT_IDS, " reads them back as they are"));
   Vertex isolated = 0;
   for (Vertex v = 0; v < graph.vertices; ++v) isolated += graph.offsets[v] == graph.offsets[v + 1] ? 1 : 0;
   if (isolated > 0)
@@ -138,46 +162,23 @@ std::optional<Format> format_named(std::string_view name) {
 std::string_view name_of(Format format) { return kFormats.at(static_cast<std::size_t>(format)).name; }
 
 std::optional<Format> format_of_path(std::string_view path) {
-  std::string name = lower_case(path);
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  const std::size_t dot = name.rfind('.');
-  if (dot == std::string::npos) return std::nullopt;
+  const std::string extension = extension_of(path);
   for (const FormatNames& names : kFormats) {
-    if (names.extensions.find(name.substr(dot) + ' ') != std::string_view::npos) return names.format;
+    if (!extension.empty() && names.extensions.find(extension + ' ') != std::string_view::npos) return names.format;
   }
   return std::nullopt;
 }
 
-std::optional<Format> format_of_start(InputFile start, const ReadOptions& options, const Workers& workers) {
-  const std::string name = start.name;
-  const auto named = options.format ? options.format : format_of_path(name);
-  std::optional<Format> format = Format::kBinary;
-  if (named != Format::kBinary && (options.format || !start.view().starts_with(kBinaryMagic))) {
-    if (starts_like_gmsh(start.view()) || foreign_mesh_advice(start) || foreign_matrix_advice(start))
-      return std::nullopt;
-    format = options.format;
-    if (!format) {
-      const Text text(std::move(start));
-      format = format_of_text(text).value_or(Format::kMetis);
-    }
-  }
-  check_options(*format, options, name, workers);
-  return format;
+Format format_of_start(InputFile start, const ReadOptions& options, const Workers& workers) {
+  return detect(start, options, workers).format;
 }
 
 HostGraph parse_graph_file(InputFile file, const ReadOptions& options, Workers& workers) {
   const std::string name = file.name;
-  const auto named = options.format ? options.format : format_of_path(name);
-  HostGraph graph;
-  if (named == Format::kBinary || (!options.format && file.view().starts_with(kBinaryMagic))) {
-    check_options(Format::kBinary, options, name, workers);
-    graph = parse_binary(file, workers);
-  } else {
-    if (options.format != Format::kEdgeList && options.format != Format::kCsv) refuse_other_kinds(file);
-    graph = parse_text(Text(std::move(file)), options, workers);
-  }
+  HostGraph graph = parse_detected(detect(file, options, workers), file, options, workers);
   if (options.vertices > 0 && options.vertices != graph.vertices) {
-    throw InputError(name, 0, join("--vertices is ", options.vertices, ", but the file announces ", graph.vertices));
+    throw InputError(name, 0,
+                     join(KERF_TERM_VERTICES, " is ", options.vertices, ", but the file announces ", graph.vertices));
   }
   workers.report(1);
   return graph;

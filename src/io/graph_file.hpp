@@ -25,23 +25,23 @@ std::optional<Format> format_of_path(std::string_view path);
 
 struct Hooks {
   // Gets "file:line: text". Each kind of warning comes once, with its first line and a count.
-  std::function<void(const std::string& message)> warn;
+  std::function<void(const Message& message)> warn;
   // Gets the fraction done, on the calling thread. Returning false cancels.
   std::function<bool(double fraction)> progress;
   int threads = 0;  // 0 means as many as OpenMP offers.
 };
 
-// Messages name the flags on the right.
+// kerf_file_options documents these.
 struct ReadOptions {
-  std::optional<Format> format;      // --format; else by the file's banner, else its extension, else METIS.
-  bool symmetrize = false;           // --symmetrize: a METIS file may list an edge in one row only.
-  bool weights = false;              // --weights: the values of a matrix or an edge list become edge weights.
-  double weight_scale = 0;           // --weight-scale: multiplies them before rounding. 0 chooses. Implies `weights`.
-  std::optional<bool> header;        // --header, --no-header: whether an edge list's first row names the columns.
-  std::vector<std::string> columns;  // --columns SOURCE,TARGET[,WEIGHT]: names, or numbers from 1.
-  bool text_ids = false;             // --text-ids: an edge list's ids are text even where they look like numbers.
-  std::string nodes;    // --nodes: a file that lists an edge list's vertices, those without edges included.
-  Vertex vertices = 0;  // --vertices: their number, if their ids count from 0. Not with `nodes`.
+  std::optional<Format> format;  // Else by the file's banner, else its extension, else METIS.
+  bool symmetrize = false;
+  bool weights = false;
+  double weight_scale = 0;
+  std::optional<bool> header;
+  std::vector<std::string> columns;
+  bool text_ids = false;
+  std::string nodes;
+  Vertex vertices = 0;
   Hooks hooks;
 };
 

@@ -49,8 +49,6 @@ struct HostGraph {
   VertexIds ids;
 
   [[nodiscard]] Index edges() const { return static_cast<Index>(neighbours.size()) / 2; }
-  [[nodiscard]] Sum total_vertex_weight(int constraint = 0) const;
-  [[nodiscard]] Sum total_edge_weight() const;  // Each edge once.
 
   bool operator==(const HostGraph&) const = default;
 };

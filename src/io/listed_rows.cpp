@@ -10,12 +10,12 @@ void RowPlaces::fail_asymmetric(const Rows& rows, Entry entry, const Removed& re
   const auto reverse = rows.find(entry.head, entry.row);
   if (!reverse) {
     text.fail(at, join("vertex ", v, " lists ", u, ", but vertex ", u, " (line ", other_line, ") does not list ", v,
-                       "; --symmetrize adds the missing direction of each edge"));
+                       "; ", KERF_TERM_SYMMETRIZE, " adds the missing direction of each edge"));
   }
   text.fail(at, join("edge ", v, "-", u, " weighs ", rows.weight(rows.find(entry.row, entry.head).value_or(0)),
                      " here but ", rows.weight(*reverse), " on line ", other_line,
-                     removed.repeats.count > 0 ? " (repeated neighbours add up)" : "",
-                     "; --symmetrize keeps the larger weight"));
+                     removed.repeats.count > 0 ? " (repeated neighbours add up)" : "", "; ", KERF_TERM_SYMMETRIZE,
+                     " keeps the larger weight"));
 }
 
 void RowPlaces::warn_of(const Removed& removed, const Workers& workers) const {

@@ -175,7 +175,8 @@ bool has_matrix_market_banner(const Text& text) {
 HostGraph parse_matrix_market(const Text& text, const ReadOptions& options, Workers& workers) {
   const MatrixHeader header = parse_matrix_header(text);
   if (wants_weights(options) && header.values == 0) {
-    workers.warn(text.message(text.begin(), "a pattern matrix has no values for --weights; each entry counts as 1"));
+    workers.warn(text.message(
+        text.begin(), join("a pattern matrix has no values for ", KERF_TERM_WEIGHTS, "; each entry counts as 1")));
   }
   const std::vector<Chunk> chunks = text.chunks(text.next_line(header.at));
   std::vector<Arcs> arcs(chunks.size());

@@ -99,9 +99,7 @@ bool fits_metis4_type(const Text& text, const RowLayout& layout, const Metis4Typ
 bool holds_mesh(const InputFile& file, const ReadOptions& options) {
   if (options.format && options.format != Format::kMetis) return false;
   if (starts_like_gmsh(file.view())) return true;
-  std::string name = lower_case(file.name);
-  if (name.ends_with(".gz")) name.resize(name.size() - 3);
-  if (!name.ends_with(".mesh") && !name.ends_with(".msh")) return false;
+  if (const std::string extension = extension_of(file.name); extension != ".mesh" && extension != ".msh") return false;
   try {
     Workers silent({.threads = options.hooks.threads});
     parse_graph_file(file_of_bytes(file.view(), file.name), options, silent);
@@ -138,8 +136,8 @@ HostMesh parse_metis_mesh(const Text& text, std::optional<MeshFormat> format, Wo
     if (const Index nodes = type->nodes - layout.row_weights; nodes > 0) {
       text.fail(layout.header,
                 join("this could be a METIS 4 mesh of ", type->name, ", or a METIS 5 mesh whose elements have ", nodes,
-                     " nodes after ", layout.row_weights, layout.row_weights == 1 ? " weight" : " weights",
-                     "; --format metis4 or --format metis says which"));
+                     " nodes after ", layout.row_weights, layout.row_weights == 1 ? " weight" : " weights", "; ",
+                     KERF_TERM_FORMAT, " metis4 or ", KERF_TERM_FORMAT, " metis says which"));
     }
     format = MeshFormat::kMetis4;
   }
@@ -151,12 +149,22 @@ HostMesh parse_mesh_file(InputFile file, std::optional<MeshFormat> format, Worke
   if (const auto advice = foreign_mesh_advice(file)) throw InputError(file.name, 1, *advice);
   const bool is_gmsh = starts_like_gmsh(file.view());
   if (is_gmsh && format && format != MeshFormat::kGmsh) {
-    throw InputError(file.name, 1, "this is a Gmsh mesh, but --format names another kind");
+    throw InputError(file.name, 1, join("this is a Gmsh mesh, but ", KERF_TERM_FORMAT, " names another kind"));
   }
   HostMesh mesh = is_gmsh || format == MeshFormat::kGmsh ? parse_gmsh(std::move(file), workers)
                                                          : parse_metis_mesh(Text(std::move(file)), format, workers);
   workers.report(1);
   return mesh;
+}
+
+void write_metis_mesh(OutputFile& file, const HostMesh& mesh) {
+  const Index weights = mesh.element_weights.empty() ? 0 : mesh.constraints;
+  file.write(weights == 0 ? join(mesh.elements, "\n") : join(mesh.elements, " ", weights, "\n"));
+  for (Vertex element = 0; element < mesh.elements; ++element) {
+    for (Index c = 0; c < weights; ++c) file.write(mesh.element_weights[element * weights + c], ' ');
+    const Index end = mesh.offsets[element + 1];
+    for (Index i = mesh.offsets[element]; i < end; ++i) file.write(mesh.element_nodes[i] + 1, i + 1 < end ? ' ' : '\n');
+  }
 }
 
 HostMesh read_mesh(const std::string& path, const Hooks& hooks, std::optional<MeshFormat> format) {

@@ -40,10 +40,12 @@ enum class MeshFormat { kMetis, kMetis4, kGmsh };
 std::optional<MeshFormat> mesh_format_named(std::string_view name);
 
 // Gmsh's files are known by their content. Without a format, a file that is valid in both of METIS's is refused.
-// Messages call that argument --format.
 HostMesh read_mesh(const std::string& path, const Hooks& hooks = {}, std::optional<MeshFormat> format = {});
 
 // A mesh if the content shows one, or if the name ends in .mesh or .msh and the file is no valid graph.
 std::variant<HostGraph, HostMesh> read_graph_or_mesh(const std::string& path, const ReadOptions& options);
+
+// In METIS 5's format. The caller commits.
+void write_metis_mesh(OutputFile& file, const HostMesh& mesh);
 
 }  // namespace kerf::io

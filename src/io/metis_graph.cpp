@@ -18,7 +18,8 @@ void check_sizes_are_not_numbers(const Text& text, const GraphHeader& header, co
   const std::string doubt =
       "each row starts with its own number, as in a Chaco file, where METIS has the vertex's size";
   if (!is_stated && graph.vertices > kMostByChance) {
-    text.fail(header.layout.header, doubt + "; --format chaco or --format metis says which it is");
+    text.fail(header.layout.header,
+              join(doubt, "; ", KERF_TERM_FORMAT, " chaco or ", KERF_TERM_FORMAT, " metis says which it is"));
   }
   workers.warn(text.message(header.layout.header, doubt + "; they are read as sizes"));
 }
@@ -36,11 +37,11 @@ void check_edge_count(const Text& text, const GraphHeader& header, Index listed,
                       bool symmetrize) {
   if (header.edges == edges || header.edges == edges + loops || counts_entries(header, listed, loops, symmetrize))
     return;
-  text.fail(
-      header.layout.header,
-      join("the header announces ", header.edges, " edges, but the rows hold ", edges,
-           header.edges == listed ? "; it must count each edge once, not once per direction (--symmetrize allows both)"
-                                  : ""));
+  text.fail(header.layout.header,
+            join("the header announces ", header.edges, " edges, but the rows hold ", edges,
+                 header.edges == listed ? join("; it must count each edge once, not once per direction (",
+                                               KERF_TERM_SYMMETRIZE, " allows both)")
+                                        : Message()));
 }
 
 GraphHeader parse_graph_header(const Text& text, const Workers& workers) {
@@ -128,7 +129,7 @@ HostGraph parse_metis(const Text& text, const ReadOptions& options, Workers& wor
     graph = parse_metis_body(text, header, options.symmetrize, workers);
   } catch (const InputError& error) {
     if (!reads_as_chaco(text, header, options.symmetrize)) throw;
-    throw InputError(error, "; it is valid as a Chaco file, which --format chaco reads");
+    throw InputError(error, join("; it is valid as a Chaco file, which ", KERF_TERM_FORMAT, " chaco reads"));
   }
   check_sizes_are_not_numbers(text, header, graph, options.format.has_value(), workers);
   return graph;

@@ -84,9 +84,8 @@ NodeList::NodeList(const Text& text, char separator, bool text_ids) : text_(text
     if (!parse_whole(row[column]) && words++ == 0) stray.split(row.line());
   }
   if (!text_ids && are_few_strays(words, std::ssize(cells[0]))) {
-    text.fail(stray.line(),
-              join("the id ", shown(stray[column]),
-                   " is not a whole number, unlike most ids; --text-ids takes all ids as they are written"));
+    text.fail(stray.line(), join("the id ", shown(stray[column]), " is not a whole number, unlike most ids; ",
+                                 KERF_TERM_TEXT_IDS, " takes all ids as they are written"));
   }
   check_id_count(std::ssize(cells[0]), text.name());
   if (*table.first().line() == '"') drop_guards(cells);
@@ -105,7 +104,7 @@ Numbering counted_vertices(Vertex vertices, const Numbering& used, const std::st
   if (!uses_zero && !uses_last) {
     workers.warn(located(file, 0,
                          join("no edge uses 0 or ", vertices, ", so the ids are taken to run from 0 to ", vertices - 1,
-                              "; --nodes can list others")));
+                              "; ", KERF_TERM_NODES, " can list others")));
   }
   return {vertices, {.first = uses_last && !uses_zero ? 1 : 0}};
 }

@@ -6,10 +6,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <array>
 #include <cerrno>
 #include <charconv>
 #include <climits>
+#include <filesystem>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -20,6 +20,9 @@
 namespace kerf::io {
 namespace {
 
+namespace fs = std::filesystem;
+
+// std::filesystem neither sees descriptors nor compares devices and pipes.
 using Status = struct stat;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 17U;
@@ -38,19 +41,13 @@ bool is_same(const std::optional<Status>& a, const std::optional<Status>& b) {
   return a && b && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-// With its last slash.
-std::string folder_of(const std::string& path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
-}
-
-std::string last_name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 std::string shown_path(const std::string& path) { return path == "-" ? "<stdout>" : path; }
 
 // Where a name leads: to a descriptor of this process, or to a path that is no symbolic link.
 struct Destination {
   int descriptor = -1;
-  std::string path;
+  fs::path path;
   std::optional<Status> existing;
 
   [[nodiscard]] bool is_replaceable() const { return descriptor < 0 && (!existing || S_ISREG(existing->st_mode)); }
@@ -61,18 +58,18 @@ Destination resolve(const std::string& name) {
   const auto refuse = [&](int error_number) { throw SystemError(name, "cannot write", error_number); };
   if (name.empty()) refuse(ENOENT);
   constexpr int kMostLinks = 40;
-  std::string path = name;
+  fs::path path = name;
   for (int links = 0;; ++links) {
     // Opening /dev/stdout again would truncate a file that the shell appends to.
     if (is_same(status_of(folder_of(path)), status_of("/proc/self/fd"))) {
-      const auto number = parse_whole(last_name_of(path));
+      const auto number = parse_whole(path.filename().native());
       if (number && *number >= 0 && *number <= INT_MAX) return {static_cast<int>(*number), "", status_of(path)};
     }
-    std::array<char, PATH_MAX> target{};
-    const ssize_t length = readlink(path.c_str(), target.data(), target.size());
-    if (length <= 0) break;
+    std::error_code no_link;
+    const fs::path target = fs::read_symlink(path, no_link);
+    if (no_link) break;
     if (links == kMostLinks) refuse(ELOOP);
-    path = (target[0] == '/' ? "" : folder_of(path)).append(target.data(), length);
+    path = folder_of(path) / target;
   }
   const auto existing = status_of(path);
   if (!existing && errno != ENOENT) refuse(errno);
@@ -233,7 +230,7 @@ bool share_destination(const std::string& a, const std::string& b) {
   if (first.existing || second.existing) {
     return is_same(first.existing, second.existing) && !is_same(first.existing, status_of("/dev/null"));
   }
-  return first.descriptor < 0 && second.descriptor < 0 && last_name_of(first.path) == last_name_of(second.path) &&
+  return first.descriptor < 0 && second.descriptor < 0 && first.path.filename() == second.path.filename() &&
          is_same(status_of(folder_of(first.path)), status_of(folder_of(second.path)));
 }
 

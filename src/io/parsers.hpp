@@ -8,7 +8,7 @@
 namespace kerf::io {
 
 // What the next function would take a file for that starts so, after checking the options against it.
-std::optional<Format> format_of_start(InputFile start, const ReadOptions& options, const Workers& workers);
+Format format_of_start(InputFile start, const ReadOptions& options, const Workers& workers);
 HostGraph parse_graph_file(InputFile file, const ReadOptions& options, Workers& workers);
 HostMesh parse_mesh_file(InputFile file, std::optional<MeshFormat> format, Workers& workers);
 HostMesh parse_gmsh(InputFile file, Workers& workers);

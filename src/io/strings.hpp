@@ -5,24 +5,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
+#include <vector>
+
+#include "io/message.hpp"
 
 namespace kerf::io {
-
-// Joins strings and integers.
-template <class... Pieces>
-[[gnu::cold]] std::string join(const Pieces&... pieces) {
-  std::string text;
-  const auto append = [&text]<class Piece>(const Piece& piece) {
-    if constexpr (std::is_integral_v<Piece>) {
-      text += std::to_string(piece);
-    } else {
-      text += piece;
-    }
-  };
-  (append(pieces), ...);
-  return text;
-}
 
 // A file's text for a message: in quotes, short, and without bytes that a terminal would act on.
 std::string shown(std::string_view text);
@@ -36,6 +23,10 @@ constexpr bool starts_remark(char c) { return c == '%' || c == '#'; }
 // Without blanks and no-break spaces at either end.
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+// At least one item, which may be empty.
+std::vector<std::string> split(std::string_view text, char separator);
+// With its dot and in lower case, less any ".gz". Empty if there is none.
+std::string extension_of(std::string_view path);
 
 // A finite decimal number. One that is too small for a double is 0.
 std::optional<double> parse_real(std::string_view text);

@@ -63,10 +63,10 @@ TemporaryFile::~TemporaryFile() {
   forget();
 }
 
-Descriptor TemporaryFile::create(const std::string& folder, mode_t mode) {
+Descriptor TemporaryFile::create(const std::filesystem::path& folder, mode_t mode) {
   static std::atomic<int> serial = 0;
   for (;;) {
-    path_ = join(folder, ".kerf-", getpid(), "-", serial++, ".tmp");
+    path_ = folder / join(".kerf-", getpid(), "-", serial++, ".tmp");
     slot_ = enlist(path_);
     Descriptor file(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (file.is_open()) return file;

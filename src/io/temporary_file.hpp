@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <string>
 
 #include "io/descriptor.hpp"
@@ -18,8 +19,8 @@ class TemporaryFile {
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
 
-  // `folder` ends in a slash. Like `open`, these two leave the cause of a failure in errno.
-  Descriptor create(const std::string& folder, mode_t mode);
+  // Like `open`, these two leave the cause of a failure in errno.
+  Descriptor create(const std::filesystem::path& folder, mode_t mode);
   bool rename_to(const std::string& path);
 
   [[nodiscard]] bool exists() const { return !path_.empty(); }

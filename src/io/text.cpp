@@ -60,7 +60,7 @@ Index Text::line_number(const char* at) const {
   return at == nullptr ? 0 : 1 + lines_left_out_ + std::count(begin_, at, '\n');
 }
 
-void Text::fail(const char* at, const std::string& cause) const { throw InputError(name(), line_number(at), cause); }
+void Text::fail(const char* at, const Message& cause) const { throw InputError(name(), line_number(at), cause); }
 
 std::int64_t Words::unusual_natural(const Text& text, std::string_view word, const char* what) {
   const auto whole = parse_whole(word);

@@ -45,10 +45,10 @@ class Text {
 
   // 0 for a null pointer.
   [[nodiscard]] Index line_number(const char* at) const;
-  [[nodiscard]] std::string message(const char* at, const std::string& text) const {
+  [[nodiscard]] Message message(const char* at, const Message& text) const {
     return located(name(), line_number(at), text);
   }
-  [[noreturn]] void fail(const char* at, const std::string& cause) const;
+  [[noreturn]] void fail(const char* at, const Message& cause) const;
 
  private:
   InputFile file_;

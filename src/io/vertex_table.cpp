@@ -64,11 +64,11 @@ void VertexTable::each_row(std::optional<int> id_column, bool partial,
     const std::string_view id = cells.exact(column);
     const auto v = find_id(ids_, vertices_, id);
     if (!v) {
-      text_.fail(
-          cells.line(),
-          join("the graph has no vertex ", shown(id), "; its ids run from ", shown(ids_.text(0)), " to ",
-               shown(ids_.text(vertices_ - 1)),
-               ids_ == VertexIds() ? "" : " (an edge list has nodes without edges only with --nodes or --vertices)"));
+      text_.fail(cells.line(), join("the graph has no vertex ", shown(id), "; its ids run from ", shown(ids_.text(0)),
+                                    " to ", shown(ids_.text(vertices_ - 1)),
+                                    ids_ == VertexIds() ? Message()
+                                                        : join(" (an edge list has nodes without edges only with ",
+                                                               KERF_TERM_NODES, " or ", KERF_TERM_VERTICES, ")")));
     }
     if (line_of[*v] != nullptr) {
       text_.fail(cells.line(),

@@ -11,9 +11,6 @@ constexpr double kLargestScaled = 1e6;
 constexpr double kLargestExact = 0x1p53;
 constexpr int kLargestExponent = std::numeric_limits<double>::max_exponent10;
 
-// Parsed, because `pow` may round differently on another machine.
-double power_of_ten(int exponent) { return parse_real(join("1e", exponent)).value_or(1); }
-
 template <class Test>
 bool all_values(const std::vector<Arcs>& arcs, const Test& test) {
   for (const auto& [ends, values] : arcs) {
@@ -35,6 +32,19 @@ bool makes_whole(const std::vector<Arcs>& arcs, double factor) {
 
 }  // namespace
 
+// Parsed, because `pow` may round differently on another machine.
+double power_of_ten(int exponent) { return parse_real(join("1e", exponent)).value_or(1); }
+
+int choose_exponent(double largest, const std::function<bool(double factor)>& are_whole) {
+  int exponent = 0;
+  while (largest * power_of_ten(exponent) > kLargestScaled) --exponent;
+  while (exponent >= 0 && exponent < kLargestExponent && largest * power_of_ten(exponent + 1) <= kLargestScaled &&
+         !are_whole(power_of_ten(exponent))) {
+    ++exponent;
+  }
+  return exponent;
+}
+
 WeightScale choose_scale(const std::vector<Arcs>& arcs, double asked, const std::string& file, Workers& workers) {
   double largest = 0;
   all_values(arcs, [&](double value) {
@@ -43,19 +53,14 @@ WeightScale choose_scale(const std::vector<Arcs>& arcs, double asked, const std:
   });
   if (asked != 0) {
     if (largest * asked <= kLargestExact) return {asked};
-    throw InputError(file, 0, "--weight-scale takes the largest value past 2^53; give a smaller one");
+    throw InputError(file, 0, join(KERF_TERM_WEIGHT_SCALE, " takes the largest value past 2^53; give a smaller one"));
   }
   if (largest <= kLargestExact && makes_whole(arcs, 1)) return {1};
 
-  int exponent = 0;
-  while (largest * power_of_ten(exponent) > kLargestScaled) --exponent;
-  while (exponent >= 0 && exponent < kLargestExponent && largest * power_of_ten(exponent + 1) <= kLargestScaled &&
-         !makes_whole(arcs, power_of_ten(exponent))) {
-    ++exponent;
-  }
+  const int exponent = choose_exponent(largest, [&](double factor) { return makes_whole(arcs, factor); });
   workers.warn(located(file, 0,
-                       join("the values were multiplied by 1e", exponent,
-                            " and rounded to make whole weights; --weight-scale sets the factor")));
+                       join("the values were multiplied by 1e", exponent, " and rounded to make whole weights; ",
+                            KERF_TERM_WEIGHT_SCALE, " sets the factor")));
   return {power_of_ten(exponent)};
 }
 

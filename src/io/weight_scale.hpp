@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,11 @@ struct WeightScale {
   }
 };
 
-// `asked`, unless it is 0: then the smallest power of ten that makes every value whole, but none that takes the
-// largest past a million. Whole values stay as they are while they fit. Loops play no part; `ends` may be empty.
+// See kerf_weight_scale. `largest` is finite.
+int choose_exponent(double largest, const std::function<bool(double factor)>& are_whole);
+double power_of_ten(int exponent);
+
+// `asked`, unless it is 0. Whole values stay as they are while they fit. Loops play no part; `ends` may be empty.
 WeightScale choose_scale(const std::vector<Arcs>& arcs, double asked, const std::string& file, Workers& workers);
 
 // From the values of each constraint, which gets its own scale, to [vertex * constraints + constraint].

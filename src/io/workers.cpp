@@ -75,7 +75,7 @@ void Workers::report(double fraction) {
   if (hooks_.progress && !hooks_.progress(done_)) throw Failure(Cause::kCancelled, "cancelled");
 }
 
-void Workers::warn(const std::string& message) const {
+void Workers::warn(const Message& message) const {
   if (hooks_.warn) hooks_.warn(message);
 }
 

@@ -24,7 +24,7 @@ class Workers {
   void aim_at(double fraction) { aim_ = fraction; }
   // Throws if the hook cancels. Progress never goes back.
   void report(double fraction);
-  void warn(const std::string& message) const;
+  void warn(const Message& message) const;
 
  private:
   Hooks hooks_;

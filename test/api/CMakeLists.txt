@@ -1,5 +1,5 @@
-kerf_add_test(api_test SOURCES evaluate_test.cpp files_test.cpp graph_test.cpp order_test.cpp partition_test.cpp
-  reference.cpp stack_test.cpp)
+kerf_add_test(api_test SOURCES connect_test.cpp evaluate_test.cpp files_test.cpp geometry_test.cpp graph_test.cpp
+  order_test.cpp partition_test.cpp reference.cpp stack_test.cpp)
 
 add_executable(c99_test c99_test.c)
 set_target_properties(c99_test PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)

@@ -72,6 +72,39 @@ TEST_F(Files, MessagesNameOptionsAndNotFlags) {
   EXPECT_EQ(refusal_of([&] { (void)read_graph("g.csv", options); }).first, KERF_CANCELLED);
 }
 
+TEST_F(Files, ACallerSpellsTheOptionsButNothingElse) {
+  FileOptions options;
+  options.spell = [](std::int32_t term) { return term == KERF_TERM_HEADER ? "[Has header]" : nullptr; };
+  EXPECT_EQ(
+      refusal_of([&] { (void)read_graph(saved("x --nodes,y\na,b\nb,c\n", "g.csv"), options); }).second,
+      "g.csv:1: 'x --nodes,y' could be a header or an edge; [Has header] skips it and options.header = 0 keeps it");
+}
+
+TEST_F(Files, TablesTakeTheCallersOwnIds) {
+  const Numbers numbers{10, 30, 70};
+  kerf_graph_file ids{.struct_size = sizeof ids, .id_numbers = view(numbers)};
+  Numbers labels(3);
+  saved("id,part\n70,2\n10,1\n", "p.csv");
+  ASSERT_EQ(kerf_labels_read("p.csv", &ids, KERF_LABELS_MAY_BE_FREE, 3, nullptr, output(labels)), KERF_OK);
+  EXPECT_THAT(labels, ElementsAre(1, -1, 2));
+  EXPECT_EQ(kerf_labels_read("p.csv", &ids, KERF_LABELS_MAY_BE_FREE, 2, nullptr, output(labels)), KERF_BAD_FILE);
+
+  std::vector<double> xyz(9);
+  std::int32_t dimensions = 0;
+  saved("id,x,y\n30,3,4\n10,1,2\n70,5,6\n", "xy.csv");
+  ASSERT_EQ(kerf_coordinates_read("xy.csv", &ids, 3, nullptr, xyz.data(), &dimensions), KERF_OK);
+  EXPECT_EQ(dimensions, 2);
+  EXPECT_THAT(xyz, ElementsAre(1, 2, 3, 4, 5, 6, 0, 0, 0));
+
+  EXPECT_EQ(kerf_coordinates_read("xy.csv", &ids, 2, nullptr, xyz.data(), &dimensions), KERF_BAD_ARGUMENT);
+  const Numbers unsorted{30, 10, 70};
+  ids.id_numbers = view(unsorted);
+  EXPECT_EQ(kerf_partition_read("p.csv", &ids, 1, output(labels)), KERF_BAD_ARGUMENT);
+  EXPECT_STREQ(kerf_message(), "id_numbers must ascend");
+  EXPECT_EQ(kerf_targets_read("p.csv", 0, 1, xyz.data()), KERF_BAD_ARGUMENT);
+  EXPECT_EQ(kerf_ceilings_read("p.csv", 2, 1, nullptr), KERF_BAD_ARGUMENT);
+}
+
 TEST_F(Files, BadArgumentsAndFailedWritesHaveTheirOwnStatuses) {
   kerf_graph_file* file = nullptr;
   EXPECT_EQ(kerf_graph_read("absent", nullptr, &file), KERF_BAD_FILE);
@@ -82,6 +115,7 @@ TEST_F(Files, BadArgumentsAndFailedWritesHaveTheirOwnStatuses) {
   EXPECT_EQ(kerf_graph_read("absent", &options, &file), KERF_BAD_ARGUMENT);
   const Numbers labels{0, 1, 1};
   EXPECT_EQ(kerf_partition_write("absent/p", view(labels), nullptr, nullptr), KERF_IO_ERROR);
+  EXPECT_EQ(errno, ENOENT);
   EXPECT_EQ(kerf_partition_write("p", view(labels), read_graph(saved("2 1\n2\n1\n")).get(), nullptr),
             KERF_BAD_ARGUMENT);
   EXPECT_EQ(kerf_partition_write("p", view(Numbers{0, -7}), nullptr, nullptr), KERF_BAD_ARGUMENT);

@@ -269,5 +269,14 @@ TEST(Separate, ThinsAGivenSeparatorAsFarAsItsPinsAllow) {
               HasSubstr("start is no separator: vertex 0"));
 }
 
+TEST(OrderByPart, GoesBreadthFirstWithinEachPart) {
+  const Arrays arrays(grid(3, 3));
+  const Numbers labels{7, 7, 7, 7, 7, 7, -2, 7, -2};
+  Numbers positions(9);
+  ASSERT_EQ(kerf_order_by_part(nullptr, &arrays.graph, view(labels), output(positions)), KERF_OK);
+  EXPECT_THAT(positions, testing::ElementsAre(2, 3, 5, 4, 6, 7, 0, 8, 1));
+  EXPECT_EQ(kerf_order_by_part(nullptr, &arrays.graph, view(labels), output(positions.data(), 8)), KERF_BAD_ARGUMENT);
+}
+
 }  // namespace
 }  // namespace kerf::reference

@@ -114,6 +114,7 @@ TEST_F(Grid, RefusesArraysThatDoNotFitTogether) {
   EXPECT_THAT(with([](GraphView& g) { g.neighbours.memory = KERF_MEMORY_DEVICE; }), HasSubstr("no GPU holds it"));
   EXPECT_THAT(with([](GraphView& g) { g.constraints = 2; }), HasSubstr("vertex_weights is absent"));
   EXPECT_THAT(with([](GraphView& g) { g.struct_size = 0; }), HasSubstr("_init function"));
+  EXPECT_THAT(with([](GraphView& g) { g.struct_size -= 2; }), HasSubstr("_init function"));
 }
 
 TEST_F(Grid, TakesALaterReleasesOptionsUntilTheyAreUsed) {

@@ -45,8 +45,8 @@ class Gmsh(ProgramTest):
 
     def test_check_and_evaluate_agree_with_mesh(self) -> None:
         mesh = self.mesh(DISC, 2, {2})
-        census = self.json("check", "-", input=self.read("m.msh"))
-        self.assertEqual((census["nodes"], 2 * census["edges"]), (len(mesh.points), len(mesh.face_pairs())))
+        statistics = self.json("check", "-", input=self.read("m.msh"))
+        self.assertEqual((statistics["nodes"], 2 * statistics["edges"]), (len(mesh.points), len(mesh.face_pairs())))
         for kind, side in (("dual", "output"), ("nodal", "node_output")):
             made = self.json("mesh", "m.msh", 5, "--gtype", kind)
             self.assertAlmostEqual(made["element_imbalance"], count_imbalance(self.labels(made["output"]), 5))

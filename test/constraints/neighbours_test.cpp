@@ -156,7 +156,7 @@ TEST(FewNeighbours, StayWithinTheMemoryEstimate) {
             context.estimate_memory(arrays.graph, options));
 }
 
-TEST(FewNeighbours, AreOffForOptionsOfTheFirstRelease) {
+TEST(FewNeighbours, AreOffIfTheStructSizeEndsBeforeThem) {
   const Arrays arrays(tetrahedra(12));
   const Options chosen{.parts = 27, .few_neighbours = true};
   COptions options(chosen);

@@ -20,7 +20,7 @@ inline std::string edges_of(const HostGraph& graph) {
 }
 
 inline ReadOptions collecting(std::vector<std::string>& warnings, ReadOptions options = {}) {
-  options.hooks.warn = [&warnings](const std::string& message) { warnings.push_back(message); };
+  options.hooks.warn = [&warnings](const Message& message) { warnings.push_back(message.spelled()); };
   return options;
 }
 

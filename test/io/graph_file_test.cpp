@@ -42,8 +42,8 @@ void expect_reading(const std::string& path, std::map<std::string, std::string> 
   EXPECT_EQ(to_string(graph.vertices), row["n"]);
   EXPECT_EQ(to_string(graph.edges()), row["m"]);
   if (row.contains("total_edge_weight")) {
-    EXPECT_EQ(to_string(graph.total_vertex_weight()), row["total_vertex_weight"]);
-    EXPECT_EQ(to_string(graph.total_edge_weight()), row["total_edge_weight"]);
+    EXPECT_EQ(to_string(total_weight(graph.vertex_weights, graph.vertices)), row["total_vertex_weight"]);
+    EXPECT_EQ(to_string(total_edge_weight(graph)), row["total_edge_weight"]);
   }
   if (row["verdict"] == "warn") {
     EXPECT_THAT(warnings, ElementsAre(StartsWith(place)));
@@ -99,22 +99,23 @@ TEST(Metis, KeepsSizesAndWeightsApart) {
 }
 
 TEST(Metis, NamesTheLineTheCauseAndTheCure) {
-  expect_errors("g.graph", {
-                               {"3 2\n2\n3\n\n",
-                                "g.graph:2: vertex 1 lists 2, but vertex 2 (line 3) does not list 1; --symmetrize"},
-                               {"2 1\n4294967298\n1\n", ":2: a neighbour is 4294967298"},
-                               {"2 1 1\n2\n1 1\n", ":2: the line ends where an edge weight should follow"},
-                               {"2 1 1\n2 1.2E+11\n1 1.2E+11\n", ":2: an edge weight must be a whole number"},
-                               {"2 1 0 2\n2\n1\n", ":1: the header gives a number of weights per vertex"},
-                               {"2 1 112\n2\n1\n", ":1: the format code is 112"},
-                               {"3 2\n2\n1 3\n", ":3: the file ends after 2 rows"},
-                               {"2 1\n2\n\x1b[2J\n", ":3: expected a neighbour, but found '\\x1b[2J'"},
-                               {std::string("\xFF\xFE"
-                                            "2\0",
-                                            4),
-                                "UTF-16"},
-                           });
-  expect_errors("unknown", {{"a,b\n", "--format chooses"}});
+  expect_errors(
+      "g.graph",
+      {
+          {"3 2\n2\n3\n\n", "g.graph:2: vertex 1 lists 2, but vertex 2 (line 3) does not list 1; options.symmetrize"},
+          {"2 1\n4294967298\n1\n", ":2: a neighbour is 4294967298"},
+          {"2 1 1\n2\n1 1\n", ":2: the line ends where an edge weight should follow"},
+          {"2 1 1\n2 1.2E+11\n1 1.2E+11\n", ":2: an edge weight must be a whole number"},
+          {"2 1 0 2\n2\n1\n", ":1: the header gives a number of weights per vertex"},
+          {"2 1 112\n2\n1\n", ":1: the format code is 112"},
+          {"3 2\n2\n1 3\n", ":3: the file ends after 2 rows"},
+          {"2 1\n2\n\x1b[2J\n", ":3: expected a neighbour, but found '\\x1b[2J'"},
+          {std::string("\xFF\xFE"
+                       "2\0",
+                       4),
+           "UTF-16"},
+      });
+  expect_errors("unknown", {{"a,b\n", "options.format chooses"}});
 }
 
 // A path whose rows start with their numbers.
@@ -148,7 +149,7 @@ TEST(Chaco, HasVertexNumbersLongRowsAndDecimalWeights) {
 
 TEST_F(GraphFile, ChacoIsNamedWhereItCouldBeMetis) {
   expect_errors("g.graph", {{numbered_path(10), ":1: each row starts with its own number, as in a Chaco file"},
-                            {"2 1 1\n2 0.5\n1 0.5\n", "valid as a Chaco file, which --format chaco reads"},
+                            {"2 1 1\n2 0.5\n1 0.5\n", "valid as a Chaco file, which options.format chaco reads"},
                             {"2 1 100\n1\n1 2\n2 1\n", "valid as a Chaco file"}});
   std::vector<std::string> warnings;
   EXPECT_TRUE(parse_graph(numbered_path(10), "g.chaco", collecting(warnings)).vertex_sizes.empty());
@@ -246,28 +247,29 @@ TEST(EdgeList, TakesTheWaysInWhichProgramsSaveThem) {
 
 TEST(EdgeList, RefusesWhatIsAmbiguous) {
   const ReadOptions weights{.weights = true};
-  expect_errors("e.csv",
-                {
-                    {"x,y\na,b\nb,c\n", ":1: 'x,y' could be a header or an edge; --header"},
-                    {"3 4\n0 1\n1 2\n2 0\n1 0\n", ":1: '3 4' could be a header or an edge"},
-                    {"1,2\n2,3\n3,4\n4,NA\n", ":4: the id 'NA' is not a whole number, unlike most ids; --text-ids"},
-                    {"#DIV/0!,2\n2,3\n3,4\n4,5\n", ":1: the id '#DIV/0!' is a spreadsheet's error"},
-                    {"a,b\nb,a\n#N/A,a\n", ":3: the id '#N/A' is a spreadsheet's error"},
-                    {"1 2 3\n2 3 #VALUE!\n", ":2: expected an edge weight in column 3, but found '#VALUE!'", weights},
-                    {"#REF!,#REF!\n1,2\n", ":1: the id '#REF!' is a spreadsheet's error"},
-                    {"1;2;1,25.5\n", ":1: expected an edge weight", weights},
-                    {"1,2\n02,3\n", ":2: the id '02' is another id's number"},
-                    {"1,2\n\" 2\",3\n", ":2: the id ' 2' is another id's number"},
-                    {"1 2\n2 3 4 5\n", ":2: this row has 4 columns, but the first has 2; --columns"},
-                    {"1,2\n3,\n", ":2: an edge needs two ids"},
-                    {"a,b\nb,a\n\"c,a\n", ":3: a quote is not closed"},
-                    {"a b\nb a\n#c a\n", ":3: this line could be a comment or an edge"},
-                    {"1;2;1,000\n2;3;2,500\n", ":1: a comma in a number could mark decimals or thousands", weights},
-                    {"1 2 -1\n", ":1: an edge weight cannot be negative", weights},
-                    {"1 2\n", ":1: --weights needs a value in column 3", weights},
-                    {"a,b\n1,2\n", ":1: --columns asks for 'c'", {.columns = {"a", "c"}}},
-                    {"source,target\n", "the file holds no edges"},
-                });
+  expect_errors(
+      "e.csv",
+      {
+          {"x,y\na,b\nb,c\n", ":1: 'x,y' could be a header or an edge; options.header"},
+          {"3 4\n0 1\n1 2\n2 0\n1 0\n", ":1: '3 4' could be a header or an edge"},
+          {"1,2\n2,3\n3,4\n4,NA\n", ":4: the id 'NA' is not a whole number, unlike most ids; options.text_ids"},
+          {"#DIV/0!,2\n2,3\n3,4\n4,5\n", ":1: the id '#DIV/0!' is a spreadsheet's error"},
+          {"a,b\nb,a\n#N/A,a\n", ":3: the id '#N/A' is a spreadsheet's error"},
+          {"1 2 3\n2 3 #VALUE!\n", ":2: expected an edge weight in column 3, but found '#VALUE!'", weights},
+          {"#REF!,#REF!\n1,2\n", ":1: the id '#REF!' is a spreadsheet's error"},
+          {"1;2;1,25.5\n", ":1: expected an edge weight", weights},
+          {"1,2\n02,3\n", ":2: the id '02' is another id's number"},
+          {"1,2\n\" 2\",3\n", ":2: the id ' 2' is another id's number"},
+          {"1 2\n2 3 4 5\n", ":2: this row has 4 columns, but the first has 2; options.columns"},
+          {"1,2\n3,\n", ":2: an edge needs two ids"},
+          {"a,b\nb,a\n\"c,a\n", ":3: a quote is not closed"},
+          {"a b\nb a\n#c a\n", ":3: this line could be a comment or an edge"},
+          {"1;2;1,000\n2;3;2,500\n", ":1: a comma in a number could mark decimals or thousands", weights},
+          {"1 2 -1\n", ":1: an edge weight cannot be negative", weights},
+          {"1 2\n", ":1: options.weights needs a value in column 3", weights},
+          {"a,b\n1,2\n", ":1: options.columns asks for 'c'", {.columns = {"a", "c"}}},
+          {"source,target\n", "the file holds no edges"},
+      });
 }
 
 // Large enough for many chunks, with ids that take each way of numbering.
@@ -304,7 +306,7 @@ TEST_F(GraphFile, IdsStayTextInASpreadsheetAndComeBackExactly) {
   }
   std::vector<std::string> warnings;
   write_graph(parse_graph("1.0 2\n", "g.txt", {.text_ids = true}), "g.csv", {.hooks = collecting(warnings).hooks});
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("--text-ids reads them back")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("options.text_ids reads them back")));
 }
 
 TEST_F(GraphFile, ReportsTheFirstFaultOnAnyNumberOfThreads) {

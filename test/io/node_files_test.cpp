@@ -42,8 +42,8 @@ TEST_F(NodeFiles, AnEdgeToAnUnlistedNodeIsNamed) {
                     {"0,1\n", "not both", {.nodes = "n1", .vertices = 4}},
                     {"0,1\n", "the limit is", {.vertices = 2'000'000'000}},
                 });
-  expect_errors("g.graph", {{"2 1\n2\n1\n", "--nodes is for edge lists", {.nodes = "n1"}},
-                            {"2 1\n2\n1\n", "--vertices is 3, but the file announces 2", {.vertices = 3}}});
+  expect_errors("g.graph", {{"2 1\n2\n1\n", "options.nodes is for edge lists", {.nodes = "n1"}},
+                            {"2 1\n2\n1\n", "options.vertices is 3, but the file announces 2", {.vertices = 3}}});
 }
 
 TEST_F(NodeFiles, VertexWeightsGoByIdOrByLine) {

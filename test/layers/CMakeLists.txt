@@ -8,3 +8,8 @@ file(WRITE ${planted}/src/graph/graph.hpp "#include \"api/call.hpp\"\n")
 add_test(NAME Layers.AnIncludeTheOtherWayIsFound COMMAND ${check} ${planted})
 set_tests_properties(Layers.AnIncludeTheOtherWayIsFound PROPERTIES
   PASS_REGULAR_EXPRESSION "graph.hpp:1: src/graph may not include api/call.hpp")
+
+file(WRITE ${planted}/compat/metis/abi.hpp "#include \"graph/graph.hpp\"\n")
+add_test(NAME Layers.AnAdapterSeesOnlyThePublicHeaders COMMAND ${check} ${planted})
+set_tests_properties(Layers.AnAdapterSeesOnlyThePublicHeaders PROPERTIES
+  PASS_REGULAR_EXPRESSION "abi.hpp:1: compat may not include graph/graph.hpp")

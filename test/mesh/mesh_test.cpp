@@ -187,7 +187,7 @@ RC_GTEST_PROP(MeshLabels, ReachTheLeastLargestAndTheGreatestSmallestPart, ()) {
   RC_ASSERT(extremes(induced).min == greatest_smallest);
 }
 
-TEST(MeshArguments, MayHaveTheSizeOfTheFirstRelease) {
+TEST(MeshArguments, FieldsPastTheStructSizeAreNotRead) {
   Arrays<std::int32_t> arrays({{0, 1}, {1, 2}}, 3);
   arrays.mesh.struct_size = offsetof(kerf_mesh, targets);
   arrays.mesh.targets.length = -1;

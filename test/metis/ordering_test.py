@@ -144,7 +144,7 @@ class UnderMetisName(Case):
 
     @unittest.skipUnless(Path("/usr/include/metis.h").exists(), "needs METIS's header")
     def test_the_headers_constants_are_those_of_metis(self):
-        package = HERE / "../../src/api/metis/package"
+        package = HERE / "../../compat/metis/package"
         names = sorted(set(re.findall(r"\bMETIS_[A-Z0-9_]+\b", (package / "metis.h").read_text())))
         calls = "".join(f'printf("%d ", {name});' for name in names)
         source = f"#include <metis.h>\n#include <stdio.h>\nint main() {{ {calls} }}"

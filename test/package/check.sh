@@ -129,7 +129,7 @@ case $case in
   FetchContent)
     skip_without git
     git init -q -b main repository
-    cp -r "$source"/{CMakeLists.txt,cmake,include,src,cuda,apps} repository
+    cp -r "$source"/{CMakeLists.txt,cmake,include,src,cuda,compat,apps} repository
     git -C repository add .
     git -C repository -c user.name=test -c user.email=test@example.invalid commit -qm Sources
     configure_as_subproject "-DKERF_URL=file://$work/repository"

@@ -4,7 +4,7 @@ if(NOT KERF_MPI)
 endif()
 
 # The same tests for either width, which the program's metis.h sets.
-set(serial_header ${PROJECT_SOURCE_DIR}/src/api/metis/package/metis.h)
+set(serial_header ${PROJECT_SOURCE_DIR}/compat/metis/package/metis.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${serial_header})
 file(READ ${serial_header} narrow)
 string(REPLACE "IDXTYPEWIDTH 32\ntypedef int32_t" "IDXTYPEWIDTH 64\ntypedef int64_t" wide "${narrow}")
@@ -19,7 +19,7 @@ foreach(width "" 64)
   add_executable(${name}
     faults_test.cpp geometry_test.cpp heap.cpp main.cpp mesh_test.cpp ordering_test.cpp partition_test.cpp)
   target_include_directories(${name} PRIVATE
-    ${CMAKE_CURRENT_BINARY_DIR}/include${width} ${PROJECT_SOURCE_DIR}/src/api/parmetis/package)
+    ${CMAKE_CURRENT_BINARY_DIR}/include${width} ${PROJECT_SOURCE_DIR}/compat/parmetis/package)
   target_link_libraries(${name} PRIVATE kerf_test_options kerf_parmetis${width} kerf_shared)
   # The library must see the program's operator new.
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)

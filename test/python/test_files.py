@@ -1,5 +1,6 @@
 """The readers, and agreement with the command line."""
 
+import errno
 import os
 import subprocess
 
@@ -53,6 +54,21 @@ def test_an_edge_list_keeps_its_ids(tmp_path):
     assert (graph.ids, graph.edge_weights.tolist()) == (["Bern", "Genève", "Zürich"], [4, 3, 4, 3])
     path.write_text("10 30\n30 70\n")
     assert kerf.read_graph(path, format="edges").ids.tolist() == [10, 30, 70]
+
+
+def test_a_column_may_hold_a_comma_or_look_like_a_flag(tmp_path):
+    path = tmp_path / "a --nodes.csv"
+    path.write_text('"from, here",to\n1,2\n')
+    assert kerf.read_graph(path, columns=["from, here", "to"]).edges == 1
+    with pytest.raises(kerf.GraphError, match="a --nodes.csv:1: columns asks for 'x --weights'"):
+        kerf.read_graph(path, columns=["x --weights", "to"])
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/mem"), reason="needs a file that cannot be read")
+def test_a_refused_read_keeps_its_errno():
+    with pytest.raises(OSError, match="/proc/self/mem") as raised:
+        kerf.read_graph("/proc/self/mem")
+    assert raised.value.errno == errno.EIO
 
 
 def test_a_bad_file_is_named(tmp_path):

@@ -18,7 +18,8 @@ namespace {
 
 // A fault here cannot be told to the other ranks.
 void check_transport(const kerf_transport* transport) {
-  check_sized("transport", transport, sizeof *transport, sizeof *transport);
+  check_sized("transport", transport, sizeof *transport);
+  if (transport->struct_size < sizeof *transport) refuse_argument("transport has a struct_size that leaves out fields");
   if (transport->fault != nullptr) refuse_argument(transport->fault);
   check_range("ranks", transport->ranks, 1, INT32_MAX);
   check_range("rank", transport->rank, 0, transport->ranks - 1);
@@ -37,11 +38,6 @@ kerf_status agree_after(const kerf_transport* transport, const std::function<ker
   const std::optional<RankFault> fault = ranks.conclude(own, kerf_message());
   set_message(fault ? fault->message().c_str() : "");
   return fault ? static_cast<kerf_status>(fault->code) : KERF_OK;
-}
-
-// As `guarded`, on all ranks together.
-kerf_status collectively(const kerf_transport* transport, const std::function<void(Ranks&)>& body) noexcept {
-  return agree_after(transport, [&](Ranks& ranks) { return guarded([&] { body(ranks); }); });
 }
 
 std::unique_ptr<kerf_context> make_context(const kerf_transport& transport, const kerf_context_options* given) {
@@ -94,6 +90,10 @@ void refuse_undistributed(const kerf_options& options) {
 }
 
 }  // namespace
+
+kerf_status collectively(const kerf_transport* transport, const std::function<void(Ranks&)>& body) noexcept {
+  return agree_after(transport, [&](Ranks& ranks) { return guarded([&] { body(ranks); }); });
+}
 
 kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* context,
                                 const std::function<DistributedJob()>& make_job, kerf_result** result) {

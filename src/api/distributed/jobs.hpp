@@ -14,6 +14,9 @@ struct DistributedJob : PartitionJob {
   Index first_id = 0;  // See `inspect_shard`.
 };
 
+// As `guarded`, on all ranks together.
+kerf_status collectively(const kerf_transport* transport, const std::function<void(Ranks&)>& body) noexcept;
+
 // For tests, which set `first_id`. `make_job` may throw.
 kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* context,
                                 const std::function<DistributedJob()>& make_job, kerf_result** result);

@@ -1,4 +1,4 @@
-add_library(kerf_files OBJECT graphs.cpp meshes.cpp options.cpp)
+add_library(kerf_files OBJECT graphs.cpp meshes.cpp options.cpp tables.cpp)
 kerf_select_flavour(kerf_files cpu exec/cpu/executor.hpp narrow)
 kerf_allow_unity(kerf_files)
 kerf_library_objects(kerf_files kerf_io)

@@ -1,10 +1,10 @@
-// The functions of files.h for graphs and partitions.
+// The functions of files.h for graphs.
 #include "api/arguments.hpp"
-#include "api/files/options.hpp"
+#include "api/files/loaded.hpp"
 #include "api/files/views.hpp"
 #include "core/limits.hpp"
 #include "io/strings.hpp"
-#include "io/vertex_files.hpp"
+#include "io/weight_scale.hpp"
 
 namespace kerf {
 namespace {
@@ -24,43 +24,41 @@ struct LoadedGraph : kerf_graph_file {
   std::vector<const char*> names;
 };
 
-std::optional<io::Format> graph_format(const FileCall& call) {
-  const std::optional<io::Format> format = io::format_named(call.format());
-  if (!format && !call.format().empty()) call.refuse_format(io::kFormatChoices);
-  return format;
-}
-
-io::ReadOptions graph_read_options(const FileCall& call) {
-  const kerf_file_options& given = call.options();
-  io::ReadOptions options{.format = graph_format(call),
-                          .symmetrize = given.symmetrize != 0,
-                          .weights = given.weights != 0,
-                          .weight_scale = given.weight_scale,
-                          .text_ids = given.text_ids != 0,
-                          .nodes = FileCall::text_or_empty(given.nodes),
-                          .vertices = static_cast<Vertex>(given.vertices),
-                          .hooks = call.hooks("read")};
-  if (given.header >= 0) options.header = given.header == 1;
-  for (const char c : FileCall::text_or_empty(given.columns)) {
-    if (options.columns.empty()) options.columns.emplace_back();
-    if (c == ',') {
-      options.columns.emplace_back();
-    } else {
-      options.columns.back() += c;
-    }
-  }
-  return options;
-}
-
-const io::VertexIds& ids_for(const kerf_graph_file* file, Index vertices) {
-  static const io::VertexIds from_one;
-  if (file == nullptr) return from_one;
-  const io::HostGraph& graph = static_cast<const LoadedGraph*>(file)->host;
-  if (graph.vertices != vertices) refuse_argument(io::join("ids has ", graph.vertices, " vertices, not ", vertices));
-  return graph.ids;
+io::HostGraph cleaned_copy(kerf_context* context, const kerf_graph* graph, const kerf_graph_file* ids) {
+  kerf_graph* built = nullptr;
+  throw_if_failed(kerf_graph_build(context, graph, KERF_MEMORY_HOST, &built, nullptr));
+  io::HostGraph cleaned = host_graph(*BuiltGraph(built, kerf_graph_free));
+  check_range("vertices", cleaned.vertices, 1, kMaxVertices);  // No reader would take such a file.
+  cleaned.ids = read_ids_argument(ids, cleaned.vertices);
+  return cleaned;
 }
 
 }  // namespace
+
+kerf_graph_file* publish_file(const FileCall& call, io::HostGraph graph) {
+  if (const std::string weights = FileCall::text_or_empty(call.options().vertex_weights); !weights.empty()) {
+    io::load_vertex_weights(graph, weights, call.hooks("read"));
+  }
+  if (call.options().balance_degree != 0) io::add_degree_weight(graph, call.path());
+  return new LoadedGraph(std::move(graph));
+}
+
+io::VertexIds read_ids_argument(const kerf_graph_file* given, Index vertices) {
+  void (*const init)(kerf_graph_file*) = [](kerf_graph_file* file) { *file = {.first_id = 1}; };
+  const kerf_graph_file ids = read_sized_or_default("ids", given, init);
+  if (ids.graph != nullptr && ids.graph->vertices != vertices) {
+    refuse_argument(io::join("ids has ", ids.graph->vertices, " vertices, not ", vertices));
+  }
+  check_optional_integers("id_numbers", ids.id_numbers, vertices);
+  if (ids.first_id > INT64_MAX - greater<Index>(vertices - 1, 0))
+    refuse_argument("first_id takes the last id past 64 bits");
+  for (Index v = 0; ids.id_names != nullptr && v < vertices; ++v) check_not_null("one of id_names", ids.id_names[v]);
+  io::VertexIds copy = vertex_ids(ids, vertices);
+  if (std::ranges::adjacent_find(copy.numbers, std::greater_equal()) != copy.numbers.end())
+    refuse_argument("id_numbers must ascend");
+  return copy;
+}
+
 }  // namespace kerf
 
 kerf_status kerf_graph_read(const char* path, const kerf_file_options* options, kerf_graph_file** file) {
@@ -68,66 +66,33 @@ kerf_status kerf_graph_read(const char* path, const kerf_file_options* options, 
   if (file != nullptr) *file = nullptr;
   return run_file_call(path, options, [&](const FileCall& call) {
     check_not_null("file", file);
-    io::HostGraph graph = io::read_graph(call.path(), graph_read_options(call));
-    if (const std::string weights = FileCall::text_or_empty(call.options().vertex_weights); !weights.empty()) {
-      io::load_vertex_weights(graph, weights, call.hooks("read"));
-    }
-    if (call.options().balance_degree != 0) io::add_degree_weight(graph, call.path());
-    *file = new LoadedGraph(std::move(graph));
+    *file = publish_file(call, io::read_graph(call.path(), call.read_options()));
   });
 }
 
 void kerf_graph_file_free(kerf_graph_file* file) { delete static_cast<kerf::LoadedGraph*>(file); }
 
+kerf_status kerf_graph_weigh(kerf_context* context, const char* name, const kerf_graph* graph,
+                             const kerf_graph_file* ids, const kerf_file_options* options, kerf_graph_file** file) {
+  using namespace kerf;
+  if (file != nullptr) *file = nullptr;
+  return run_file_call(name, options, [&](const FileCall& call) {
+    check_not_null("file", file);
+    *file = publish_file(call, cleaned_copy(context, graph, ids));
+  });
+}
+
 kerf_status kerf_graph_write(kerf_context* context, const char* path, const kerf_graph* graph,
                              const kerf_graph_file* ids, const kerf_file_options* options) {
   using namespace kerf;
   return run_file_call(path, options, [&](const FileCall& call) {
-    const io::WriteOptions writing{graph_format(call), call.hooks("write")};
-    kerf_graph* built = nullptr;
-    throw_if_failed(kerf_graph_build(context, graph, KERF_MEMORY_HOST, &built, nullptr));
-    io::HostGraph cleaned = host_graph(*BuiltGraph(built, kerf_graph_free));
-    check_range("vertices", cleaned.vertices, 1, kMaxVertices);  // No reader would take the file.
-    cleaned.ids = ids_for(ids, cleaned.vertices);
-    io::write_graph(cleaned, call.path(), writing);
+    const io::WriteOptions writing{call.graph_format(), call.hooks("write")};
+    io::write_graph(cleaned_copy(context, graph, ids), call.path(), writing);
   });
 }
 
-kerf_status kerf_partition_read(const char* path, const kerf_graph_file* ids, int32_t allow_free, kerf_output labels) {
-  using namespace kerf;
-  return run_file_call(path, nullptr, [&](const FileCall& call) {
-    check_integers("labels", labels, kAnyLength);
-    check_range("the length of labels", labels.length, 1, kMaxVertices);
-    if (labels.memory != KERF_MEMORY_HOST) refuse_argument("labels must be in host memory");
-    const std::vector<Part> parts = io::read_partition(call.path(), static_cast<Vertex>(labels.length),
-                                                       ids_for(ids, labels.length), {.allow_free = allow_free != 0});
-    if (labels.type == KERF_INT32) {
-      std::ranges::copy(parts, static_cast<std::int32_t*>(labels.data));
-    } else {
-      std::ranges::copy(parts, static_cast<std::int64_t*>(labels.data));
-    }
-  });
-}
-
-kerf_status kerf_partition_write(const char* path, kerf_array labels, const kerf_graph_file* ids,
-                                 const kerf_file_options* options) {
-  using namespace kerf;
-  return run_file_call(path, options, [&](const FileCall& call) {
-    io::PartitionFormat format = io::partition_format_of_path(call.path());
-    if (const std::string name = call.format(); !name.empty()) {
-      if (name != "csv" && name != "lines") call.refuse_format("lines or csv");
-      format = name == "csv" ? io::PartitionFormat::kCsv : io::PartitionFormat::kLines;
-    }
-    check_integers("labels", labels, kAnyLength);
-    check_range("the length of labels", labels.length, 0, kMaxVertices);
-    std::vector<Part> parts;
-    for (const Sum part : host_integers("labels", labels)) {
-      if (part < kNone || part >= kMaxParts) check_range(element("labels", parts.size()), part, kNone, kMaxParts - 1);
-      parts.push_back(static_cast<Part>(part));
-    }
-    const io::VertexIds& names = ids_for(ids, labels.length);
-    io::OutputFile file(call.path());
-    io::write_partition(file, parts, format, names);
-    file.commit();
-  });
+double kerf_weight_scale(double largest, int (*are_whole)(double factor, void* user), void* user) {
+  if (!std::isfinite(largest) || are_whole == nullptr) return 1;
+  return kerf::io::power_of_ten(
+      kerf::io::choose_exponent(largest, [=](double factor) { return are_whole(factor, user) != 0; }));
 }

@@ -2,11 +2,10 @@
 #include <kerf/mesh.hpp>
 
 #include "api/arguments.hpp"
-#include "api/files/options.hpp"
+#include "api/files/loaded.hpp"
 #include "api/files/views.hpp"
 #include "api/mesh/argument.hpp"
 #include "core/limits.hpp"
-#include "io/mesh_export.hpp"
 #include "io/strings.hpp"
 
 namespace kerf {
@@ -48,7 +47,7 @@ struct LoadedMesh : kerf_mesh_file {
 template <class T>
 io::Array<T> checked_copy(const char* name, const kerf_array& array, Sum base, Sum least, Sum most) {
   io::Array<T> copy;
-  for (const Sum value : host_integers(name, array)) {
+  for (const Sum value : host_integers(name, array, INT64_MAX)) {
     if (value < least + base || value > most + base)
       check_range(element(name, copy.size()), value, least + base, most + base);
     copy.push_back(static_cast<T>(value - base));
@@ -79,6 +78,9 @@ io::HostMesh host_mesh(const kerf_mesh& mesh, const kerf_array& weights) {
 }
 
 }  // namespace
+
+kerf_mesh_file* publish_file(io::HostMesh mesh) { return new LoadedMesh(std::move(mesh)); }
+
 }  // namespace kerf
 
 kerf_status kerf_mesh_read(const char* path, const kerf_file_options* options, kerf_mesh_file** file) {
@@ -88,7 +90,26 @@ kerf_status kerf_mesh_read(const char* path, const kerf_file_options* options, k
     check_not_null("file", file);
     const auto format = call.format() == "metis" ? io::MeshFormat::kMetis : io::mesh_format_named(call.format());
     if (!format && !call.format().empty()) call.refuse_format("gmsh, metis or metis4");
-    *file = new LoadedMesh(io::read_mesh(call.path(), call.hooks("read"), format));
+    *file = publish_file(io::read_mesh(call.path(), call.hooks("read"), format));
+  });
+}
+
+kerf_status kerf_graph_or_mesh_read(const char* path, const kerf_file_options* options, kerf_graph_file** graph,
+                                    kerf_mesh_file** mesh) {
+  using namespace kerf;
+  if (graph != nullptr) *graph = nullptr;
+  if (mesh != nullptr) *mesh = nullptr;
+  return run_file_call(path, options, [&](const FileCall& call) {
+    check_not_null("graph", graph);
+    check_not_null("mesh", mesh);
+    const auto format = io::mesh_format_named(call.format());
+    auto read = format ? io::read_mesh(call.path(), call.hooks("read"), format)
+                       : io::read_graph_or_mesh(call.path(), call.read_options());
+    if (auto* const found = std::get_if<io::HostGraph>(&read)) {
+      *graph = publish_file(call, std::move(*found));
+    } else {
+      *mesh = publish_file(std::get<io::HostMesh>(std::move(read)));
+    }
   });
 }
 

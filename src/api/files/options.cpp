@@ -1,6 +1,6 @@
 #include "api/files/options.hpp"
 
-#include <array>
+#include <cerrno>
 #include <kerf/kerf.hpp>
 
 #include "api/arguments.hpp"
@@ -9,27 +9,6 @@
 #include "io/strings.hpp"
 
 namespace kerf {
-namespace {
-
-// The first that matches counts.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kOptionForFlag{{
-    {" --header, --columns", " options.header, options.columns"},
-    {" --header", " options.header = 1"},
-    {" --no-header", " options.header = 0"},
-    {" --symmetrize", " options.symmetrize"},
-    {"(--symmetrize", "(options.symmetrize"},
-    {" --weights", " options.weights"},
-    {" --weight-scale", " options.weight_scale"},
-    {" --columns", " options.columns"},
-    {" --text-ids", " options.text_ids"},
-    {" --nodes", " options.nodes"},
-    {" --vertices", " options.vertices"},
-    {" --format", " options.format"},
-    {"'kerf mesh' partitions it, and can save its graph", "kerf_mesh_read reads it"},
-    {"`kerf convert` writes", "kerf_graph_write writes"},
-}};
-
-}  // namespace
 
 FileCall::FileCall(const char* path, const kerf_file_options* options)
     : path_(text_or_empty(path)), options_(read_sized_or_default("options", options, kerf_file_options_init)) {
@@ -44,8 +23,8 @@ void FileCall::refuse_format(const char* choices) const {
 }
 
 io::Hooks FileCall::hooks(const char* phase) const {
-  return {[this](const std::string& message) {
-            if (options_.warn != nullptr) options_.warn(in_api_terms(message).c_str(), options_.user);
+  return {[this](const io::Message& message) {
+            if (options_.warn != nullptr) options_.warn(message.spelled(options_.spell).c_str(), options_.user);
           },
           [this, phase](double fraction) {
             return options_.progress == nullptr || options_.progress(phase, fraction, options_.user) == 0;
@@ -53,29 +32,45 @@ io::Hooks FileCall::hooks(const char* phase) const {
           in_forked_child() ? 1 : options_.threads};
 }
 
-std::string FileCall::in_api_terms(std::string_view message) const {
-  std::string text = message.starts_with(path_) ? path_ : "";
-  for (message.remove_prefix(text.size()); !message.empty();) {
-    const auto* const term =
-        std::ranges::find_if(kOptionForFlag, [&](const auto& pair) { return message.starts_with(pair.first); });
-    const bool is_term = term != kOptionForFlag.end();
-    text += is_term ? term->second : message.substr(0, 1);
-    message.remove_prefix(is_term ? term->first.size() : 1);
+std::optional<io::Format> FileCall::graph_format() const {
+  const std::optional<io::Format> named = io::format_named(format());
+  if (!named && !format().empty()) refuse_format(io::kFormatChoices);
+  return named;
+}
+
+io::ReadOptions FileCall::read_options() const {
+  io::ReadOptions options{.format = graph_format(),
+                          .symmetrize = options_.symmetrize != 0,
+                          .weights = options_.weights != 0,
+                          .weight_scale = options_.weight_scale,
+                          .text_ids = options_.text_ids != 0,
+                          .nodes = text_or_empty(options_.nodes),
+                          .vertices = static_cast<Vertex>(options_.vertices),
+                          .hooks = hooks("read")};
+  if (options_.header >= 0) options.header = options_.header == 1;
+  if (const std::string columns = text_or_empty(options_.columns); !columns.empty())
+    options.columns = io::split(columns, ',');
+  if (!options.columns.empty() && options_.column_list[0] != nullptr)
+    refuse_argument("give columns or column_list, not both");
+  for (const char* name : options_.column_list) {
+    if (name != nullptr) options.columns.emplace_back(name);
   }
-  return text;
+  return options;
 }
 
 kerf_status run_file_call(const char* path, const kerf_file_options* options,
                           const std::function<void(const FileCall&)>& body) noexcept {
   kerf_status of_file = KERF_OK;
+  int error_number = 0;
   const kerf_status status = guarded([&] {
     const FileCall call(path, options);
     try {
       body(call);
     } catch (const io::InputError& error) {
       of_file = KERF_BAD_FILE;
-      throw std::runtime_error(call.in_api_terms(error.what()));
-    } catch (const io::SystemError&) {
+      throw std::runtime_error(error.message().spelled(call.options().spell));
+    } catch (const io::SystemError& error) {
+      error_number = error.code().value();
       of_file = KERF_IO_ERROR;
       throw;
     } catch (const Error& error) {
@@ -83,6 +78,7 @@ kerf_status run_file_call(const char* path, const kerf_file_options* options,
       throw;
     }
   });
+  if (error_number != 0) errno = error_number;
   return of_file == KERF_OK ? status : of_file;
 }
 

@@ -1,4 +1,4 @@
-// What the calls of files.h share: their options, and messages in the API's terms.
+// What the calls of files.h share: their options and statuses.
 #pragma once
 
 #include <kerf/files.h>
@@ -20,10 +20,11 @@ class FileCall {
   [[nodiscard]] std::string format() const { return text_or_empty(options_.format); }
   [[noreturn]] void refuse_format(const char* choices) const;
 
-  // They refer to this object.
+  [[nodiscard]] std::optional<io::Format> graph_format() const;
+
+  // These two refer to this object.
   [[nodiscard]] io::Hooks hooks(const char* phase) const;
-  // The readers name the command line's flags.
-  [[nodiscard]] std::string in_api_terms(std::string_view message) const;
+  [[nodiscard]] io::ReadOptions read_options() const;
 
   static std::string text_or_empty(const char* text) { return text == nullptr ? "" : text; }
 

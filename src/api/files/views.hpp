@@ -1,8 +1,10 @@
 // Between the readers' arrays and the API's.
 #pragma once
 
+#include <kerf/files.h>
+
 #include <algorithm>
-#include <kerf/kerf.hpp>
+#include <kerf/halo.hpp>
 
 #include "io/host_graph.hpp"
 
@@ -29,6 +31,12 @@ inline io::Integers integers_of(const kerf_array& array) {
   };
   return array.type == KERF_INT64 ? copy(static_cast<const std::int64_t*>(array.data))
                                   : copy(static_cast<const std::int32_t*>(array.data));
+}
+
+inline io::VertexIds vertex_ids(const kerf_graph_file& ids, Index vertices) {
+  if (ids.id_names != nullptr) return {.names = {ids.id_names, ids.id_names + vertices}};
+  if (ids.id_numbers.length == 0) return {.first = ids.first_id};
+  return io::VertexIds::of_numbers(to_vector<std::int64_t>(ids.id_numbers));
 }
 
 // A copy of a graph that the library made in host memory.

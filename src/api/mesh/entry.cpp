@@ -2,7 +2,6 @@
 #include <kerf/mesh.h>
 
 #include <cmath>
-#include <cstddef>
 
 #include "api/arguments.hpp"
 #include "api/mesh/argument.hpp"
@@ -12,7 +11,7 @@
 namespace kerf {
 
 kerf_mesh read_mesh_argument(const kerf_mesh* given) {
-  const kerf_mesh mesh = read_sized("mesh", given, kerf_mesh_init, offsetof(kerf_mesh, targets));
+  const kerf_mesh mesh = read_sized("mesh", given, kerf_mesh_init);
   check_range("elements", mesh.elements, 0, kMaxVertices);
   check_range("nodes", mesh.nodes, 0, kMaxVertices);
   check_range("first_index", mesh.first_index, 0, 1);

@@ -7,9 +7,12 @@
 #include "api/order/jobs.hpp"
 #include "api/result.hpp"
 #include "ordering/analysis.hpp"
+#include "ordering/breadth_first.hpp"
 
 namespace kerf {
 namespace {
+
+static_assert(KERF_MAX_ORDERED_VERTICES == kMaxOrderedVertices);
 
 constexpr int kMostRepeats = 1000;
 constexpr double kLargestSideImbalance = 0.9;  // Lopsided separators would make a dissection as deep as the graph.
@@ -137,7 +140,7 @@ kerf_status kerf_analyse_ordering(kerf_context* context, const kerf_graph* graph
                                   kerf_factor* factor) {
   using namespace kerf;
   return guarded([&] {
-    check_sized("factor", factor, sizeof *factor, SIZE_MAX);
+    check_sized("factor", factor);
     const kerf_graph pattern = read_pattern(graph);
     check_integers("positions", positions, pattern.vertices);
     std::vector<Vertex> places;
@@ -152,5 +155,23 @@ kerf_status kerf_analyse_ordering(kerf_context* context, const kerf_graph* graph
     const FactorSize size = analyse_factor(to_vector<Index>(cleaned->offsets), neighbours, places);
     write_sized(factor, factor->struct_size,
                 {.nonzeros = size.nonzeros, .operations = size.operations, .height = size.height});
+  });
+}
+
+kerf_status kerf_order_by_part(kerf_context* context, const kerf_graph* graph, kerf_array labels,
+                               kerf_output positions) {
+  using namespace kerf;
+  return guarded([&] {
+    const kerf_graph given = read_graph_argument(graph);
+    check_integers("labels", labels, given.vertices);
+    check_host_output("positions", positions, given.vertices);
+    const std::vector<Sum> parts = host_integers("labels", labels, given.vertices);
+    std::unique_ptr<MadeGraph> cleaned;
+    run_on_device(
+        context,
+        [&](Call& call) { cleaned = KERF_ON_BACKEND(call, run_cleaning_job(call, given, KERF_MEMORY_HOST)).graph; },
+        host_work_of(given));
+    const std::span neighbours(static_cast<const Vertex*>(cleaned->neighbours.data), cleaned->neighbours.length);
+    write_host_output(positions, number_breadth_first(to_vector<Index>(cleaned->offsets), neighbours, parts));
   });
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: test/io/fuzz/run.sh [SECONDS [PARSER...]]
 # Fuzzes each parser (default: every folder of corpus/) for that long (default 60), under ASan and UBSan.
-# Needs clang and libclang-rt-dev. An input that fails is saved in build/fuzz/; once mended, add it to corpus/.
+# Needs clang and libclang-rt-dev. An input that fails is saved in build/fuzz/; once fixed, add it to corpus/.
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 build=$(realpath -m "$here/../../../build/fuzz")

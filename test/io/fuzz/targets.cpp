@@ -33,7 +33,7 @@ std::string unless_refused(const Check& check) {
 std::string round_trip(const HostGraph& graph, Format format) {
   const Descriptor memory(memfd_create("graph", 0));
   const std::string path = join("/proc/self/fd/", memory.get());
-  const bool exact_values = graph.total_edge_weight() <= Sum{1} << 53U;
+  const bool exact_values = total_edge_weight(graph) <= Sum{1} << 53U;
   write_graph(graph, path, {.format = format});
   try {
     const HostGraph back = read_graph(path, {.format = format,
@@ -43,7 +43,7 @@ std::string round_trip(const HostGraph& graph, Format format) {
     const bool holds_ids = format == Format::kEdgeList || format == Format::kCsv;
     const bool same = (!holds_ids || back.ids == graph.ids) && back.vertices == graph.vertices &&
                       back.edges() == graph.edges() &&
-                      (!exact_values || back.total_edge_weight() == graph.total_edge_weight());
+                      (!exact_values || total_edge_weight(back) == total_edge_weight(graph));
     return same && (format != Format::kBinary || back == graph) ? "" : join("it changed as ", name_of(format));
   } catch (const InputError& error) {
     return join("it cannot be read back as ", name_of(format), ": ", error.what());
@@ -54,7 +54,7 @@ std::string check_graph(std::string_view bytes, Format format, std::initializer_
   constexpr Vertex kMostChecked = 10000;
   for (ReadOptions options : variants) {
     options.format = format;
-    options.hooks = {.warn = [](const std::string& /*message*/) {}, .threads = 1};
+    options.hooks = {.warn = [](const Message& /*message*/) {}, .threads = 1};
     std::string fault = unless_refused([&] {
       const HostGraph graph = parse_graph(bytes, "input", options);
       if (graph.vertices > kMostChecked) return std::string();
@@ -68,9 +68,9 @@ std::string check_graph(std::string_view bytes, Format format, std::initializer_
 
 // Random changes would never get past the checksum.
 std::string with_checksum(std::string_view bytes) {
-  std::string mended(bytes.substr(0, bytes.size() - std::min<std::size_t>(bytes.size(), 8)));
-  const std::uint64_t sum = crc32_z(0, reinterpret_cast<const Bytef*>(mended.data()), mended.size());
-  return mended.append(reinterpret_cast<const char*>(&sum), sizeof(sum));
+  std::string repaired(bytes.substr(0, bytes.size() - std::min<std::size_t>(bytes.size(), 8)));
+  const std::uint64_t sum = crc32_z(0, reinterpret_cast<const Bytef*>(repaired.data()), repaired.size());
+  return repaired.append(reinterpret_cast<const char*>(&sum), sizeof(sum));
 }
 
 template <class List, class Value>

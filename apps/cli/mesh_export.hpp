@@ -1,0 +1,21 @@
+// A mesh's partition in the formats of other programs. The caller commits.
+#pragma once
+
+#include <span>
+
+#include "common/files.hpp"
+#include "io/output_file.hpp"
+
+namespace kerf::cli {
+
+// VTK's XML format, with an array `part` on cells and on points. The mesh needs types and coordinates.
+void write_vtu(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_elements,
+               std::span<const Part> of_nodes);
+
+// The file that OpenFOAM's `manual` decomposition method reads.
+void write_openfoam_decomposition(io::OutputFile& file, std::span<const Part> of_elements);
+
+// With as many digits as give the same number back.
+void write_real(io::OutputFile& file, double value, char after);
+
+}  // namespace kerf::cli
