@@ -1,4 +1,5 @@
 # kerf-bench takes the measurements and needs nothing but the library; run.py drives it and draws conclusions.
+find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 add_library(kerf_model STATIC model/cost_model.cpp model/step_cost.cpp)
@@ -21,7 +22,7 @@ kerf_select_flavour(kerf_bench_commands cpu exec/cpu/executor.hpp narrow)
 # What it times is in the library, so its own code need only compile quickly.
 target_compile_options(kerf_bench_commands PRIVATE -Og)
 target_link_libraries(kerf_bench_commands
-  PUBLIC kerf_bench_parts kerf_model kerf_io kerf_metis_baseline PRIVATE nlohmann_json::nlohmann_json)
+  PUBLIC kerf_bench_parts kerf_model kerf_io kerf_metis_baseline PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(kerf_bench)
 set_target_properties(kerf_bench PROPERTIES OUTPUT_NAME kerf-bench)

@@ -58,10 +58,8 @@ BuiltGraph load(const std::string& name, kerf_device device = KERF_DEVICE_CPU);
 
 // These throw std::invalid_argument.
 std::int64_t parse_count(std::string_view text);
-std::vector<std::int64_t> parse_counts(std::string_view text, char separator);
 kerf_preset parse_preset(const std::string& name);
 Options single_gpu_run(const Settings& settings, const std::string& command);
-std::vector<std::string> split(std::string_view text, char separator);
 
 inline Context open_context(kerf_device device, std::int64_t threads = 0) {
   ContextOptions options;

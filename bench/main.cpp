@@ -1,149 +1,108 @@
 // The command line of kerf-bench.
-#include <getopt.h>
-
-#include <array>
+#include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdio>
+#include <map>
 #include <stdexcept>
 
 #include "bench.hpp"
+#include "io/strings.hpp"
 
 namespace kerf::bench {
 namespace {
 
-constexpr const char* kUsage = R"(Usage:
-  kerf-bench run GRAPH            a line of JSON per run, timed from host memory to host memory
-  kerf-bench score GRAPH LABELS   such a line for another tool's partition
-  kerf-bench resident GRAPH...    a table of times with the graph already on the device
-  kerf-bench model GRAPH          what a run would cost a GPU, by phase and kernel; needs none
-  kerf-bench order GRAPH...       lines of JSON with the fill and time of orderings; --seeds counts for METIS too
-  kerf-bench write GRAPH FILE     the graph as a METIS file
+constexpr const char* kFooter =
+    "GRAPH is a file, grid:XxY[xZ][:full], geometric:VERTICES[:DIMENSIONS[:DEGREE]], delaunay:VERTICES or\n"
+    "rmat:SCALE[:EDGE_FACTOR]. The last three commands need a GPU, and print lines of JSON.";
 
-These need a GPU, and print lines of JSON:
-  kerf-bench device               its facts, and the cost model's prices as measured on it; exit status 3 without one
-  kerf-bench sweep GRAPH OTHER    the time of each candidate tuning on GRAPH, and of the fastest on OTHER
-  kerf-bench profile GRAPH        runs the costliest kernels in the NVTX range "profiled", for Nsight Compute
-
-GRAPH is a file, grid:XxY[xZ][:full], geometric:VERTICES[:DIMENSIONS[:DEGREE]], delaunay:VERTICES or
-rmat:SCALE[:EDGE_FACTOR].
-
-  --tools LIST      of metis, fast, default, strong and plain, which is default without the goal or hierarchy [default]
-  --preset NAME     the same, for one preset
-  --parts LIST      [64]
-  --threads LIST    0 is all cores [0]
-  --seeds N         kerf runs seeds 1 to N [3]
-  --metis-seeds N   [5]
-  --repeats N       warm calls per graph, for `resident` and `sweep` [5]
-  --fields LIST     of the tuning, for `sweep` [all]
-  --json            `model` and `resident` print JSON, and the table of `resident` goes to standard error
-  --device auto|cpu|cuda
-  --goal cut|volume|weights|connected|repartition
-  --migration-cost X
-  --hierarchy 4:8:2 [--distances 100:10:1]
-)";
-
-kerf_device parse_device(const std::string& name) {
-  if (name == "auto") return KERF_DEVICE_AUTO;
-  if (name == "cpu") return KERF_DEVICE_CPU;
-  if (name == "cuda") return KERF_DEVICE_CUDA;
-  throw std::invalid_argument("the device is auto, cpu or cuda, not '" + name + "'");
+std::vector<std::int64_t> parse_counts(std::string_view text, char separator) {
+  std::vector<std::int64_t> counts;
+  for (const std::string& word : io::split(text, separator)) counts.push_back(parse_count(word));
+  return counts;
 }
 
-Goal parse_goal(const std::string& name) {
-  if (name == "cut") return Goal::kCut;
-  if (name == "volume") return Goal::kVolume;
-  if (name == "weights") return Goal::kWeights;
-  if (name == "connected") return Goal::kConnected;
-  if (name == "repartition") return Goal::kRepartition;
-  throw std::invalid_argument("'" + name + "' is not a goal; see --help");
+template <class T>
+void add_choice(CLI::App& app, const char* name, T& field, const std::map<std::string, T>& choices, const char* help) {
+  const auto choose = [&field, choices](const std::string& text) { field = choices.at(text); };
+  app.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(choices));
 }
 
-double parse_cost(std::string_view text) {
-  double cost = -1;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, cost).ptr != end || cost < 0) {
-    throw std::invalid_argument("'" + std::string(text) + "' is not a number of 0 or more");
-  }
-  return cost;
+void add_flags(CLI::App& app, Settings& settings) {
+  app.option_defaults()->take_last();
+  const auto add_list = [&](const char* name, auto& list, auto parse, char separator, const char* help) {
+    const auto assign = [=, &list](const std::string& text) { list = parse(text, separator); };
+    app.add_option_function<std::string>(name, assign, help)->type_name("LIST");
+  };
+  const auto add_count = [&](const char* name, std::int64_t& count, const char* help) {
+    app.add_option(name, count, help)->check(CLI::Range(1, INT32_MAX).description(""))->capture_default_str();
+  };
+  add_list("--tools,--preset", settings.tools, io::split, ',',
+           "Of metis, fast, default, strong and plain, which is default without the goal or hierarchy [default]");
+  add_list("--parts", settings.parts, parse_counts, ',', "[64]");
+  add_list("--threads", settings.threads, parse_counts, ',', "0 is all cores [0]");
+  add_count("--seeds", settings.seeds, "kerf runs the seeds from 1 to this");
+  add_count("--metis-seeds", settings.metis_seeds, "The same for METIS");
+  add_count("--repeats", settings.repeats, "Warm calls per graph, for `resident` and `sweep`");
+  add_list("--fields", settings.fields, io::split, ',', "Of the tuning, for `sweep` [all]");
+  app.add_flag("--json", settings.json,
+               "`model` and `resident` print JSON, and the latter's table goes to standard error");
+  add_choice(app, "--device", settings.device,
+             {{"auto", KERF_DEVICE_AUTO}, {"cpu", KERF_DEVICE_CPU}, {"cuda", KERF_DEVICE_CUDA}}, "[auto]");
+  add_choice(app, "--goal", settings.goal,
+             {{"cut", Goal::kCut},
+              {"volume", Goal::kVolume},
+              {"weights", Goal::kWeights},
+              {"connected", Goal::kConnected},
+              {"repartition", Goal::kRepartition}},
+             "[cut]");
+  app.add_option("--migration-cost", settings.options.migration_cost, "For a repartition")
+      ->check(CLI::NonNegativeNumber);
+  add_list("--hierarchy", settings.options.hierarchy, parse_counts, ':', "Such as 4:8:2");
+  add_list("--distances", settings.options.distances, parse_counts, ':', "Such as 100:10:1");
 }
 
-Settings parse(int argc, char** argv) {
-  const std::array<option, 16> flags = {{{"tools", required_argument, nullptr, 't'},
-                                         {"preset", required_argument, nullptr, 't'},
-                                         {"parts", required_argument, nullptr, 'k'},
-                                         {"threads", required_argument, nullptr, 'j'},
-                                         {"seeds", required_argument, nullptr, 's'},
-                                         {"metis-seeds", required_argument, nullptr, 'm'},
-                                         {"repeats", required_argument, nullptr, 'r'},
-                                         {"device", required_argument, nullptr, 'd'},
-                                         {"goal", required_argument, nullptr, 'g'},
-                                         {"migration-cost", required_argument, nullptr, 'x'},
-                                         {"hierarchy", required_argument, nullptr, 'y'},
-                                         {"distances", required_argument, nullptr, 'c'},
-                                         {"fields", required_argument, nullptr, 'f'},
-                                         {"json", no_argument, nullptr, 'J'},
-                                         {"help", no_argument, nullptr, 'h'},
-                                         {}}};
+void add_commands(CLI::App& app, Settings& settings) {
+  constexpr int kAny = -1;
+  const auto add = [&](const char* name, const char* operands, int count, void (*run)(const Settings&),
+                       const char* help) {
+    CLI::App* const command = app.add_subcommand(name, count == 0 ? help : io::join(operands, ": ", help));
+    command->callback([&settings, run] { run(settings); });
+    if (count == 0) return;
+    command->add_option("OPERANDS", settings.operands, operands)->required()->expected(std::max(count, 1), count);
+  };
+  add("run", "GRAPH", 1, measure, "A line of JSON per run, timed from host memory to host memory");
+  add("score", "GRAPH LABELS", 2, score, "Such a line for another tool's partition");
+  add("resident", "GRAPH...", kAny, measure_resident, "A table of times with the graph already on the device");
+  add("model", "GRAPH", 1, model_run, "What a run would cost a GPU, by phase and kernel; needs none");
+  add("order", "GRAPH...", kAny, measure_orderings,
+      "Lines of JSON with the fill and time of orderings; --seeds counts for METIS too");
+  add("write", "GRAPH FILE", 2, write, "The graph as a METIS file");
+  add(
+      "device", "", 0, [](const Settings& /*settings*/) { describe_device(); },
+      "The GPU's facts, and the cost model's prices as measured on it; exit status 3 without one");
+  add("sweep", "GRAPH OTHER", 2, sweep,
+      "The time of each candidate tuning on one graph, and of the fastest on another");
+  add("profile", "GRAPH", 1, mark_top_kernels,
+      "Runs the costliest kernels in the NVTX range \"profiled\", for Nsight Compute");
+}
+
+void run_command_line(int argc, char** argv) {
   Settings settings;
-  for (int flag = 0; (flag = getopt_long(argc, argv, "h", flags.data(), nullptr)) != -1;) {
-    // clang-format off
-    switch (flag) {
-      case 't': settings.tools = split(optarg, ','); break;
-      case 'k': settings.parts = parse_counts(optarg, ','); break;
-      case 'j': settings.threads = parse_counts(optarg, ','); break;
-      case 's': settings.seeds = parse_count(optarg); break;
-      case 'm': settings.metis_seeds = parse_count(optarg); break;
-      case 'r': settings.repeats = parse_count(optarg); break;
-      case 'd': settings.device = parse_device(optarg); break;
-      case 'g': settings.goal = parse_goal(optarg); break;
-      case 'x': settings.options.migration_cost = parse_cost(optarg); break;
-      case 'y': settings.options.hierarchy = parse_counts(optarg, ':'); break;
-      case 'c': settings.options.distances = parse_counts(optarg, ':'); break;
-      case 'f': settings.fields = split(optarg, ','); break;
-      case 'J': settings.json = true; break;
-      case 'h': return {.operands = {"help"}};
-      default: throw std::invalid_argument("see --help");
-    }
-    // clang-format on
+  CLI::App app("Measures kerf", "kerf-bench");
+  app.fallthrough()->require_subcommand(1);
+  add_commands(app, settings);
+  add_flags(app, settings);
+  app.footer(kFooter);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    std::fputs(app.help().c_str(), stdout);
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(std::string(error.what()) + "; see --help");
   }
-  if (settings.seeds == 0 || settings.metis_seeds == 0 || settings.repeats == 0) {
-    throw std::invalid_argument("--seeds, --metis-seeds and --repeats start at 1");
-  }
-  settings.operands.assign(argv + optind, argv + argc);
-  return settings;
-}
-
-void dispatch(Settings settings) {
-  if (settings.operands.empty()) throw std::invalid_argument(std::string("no command was given\n") + kUsage);
-  const std::string command = settings.operands.front();
-  settings.operands.erase(settings.operands.begin());
-  const std::size_t count = settings.operands.size();
-  if (command == "run" && count == 1) return measure(settings);
-  if (command == "score" && count == 2) return score(settings);
-  if (command == "resident" && count >= 1) return measure_resident(settings);
-  if (command == "order" && count >= 1) return measure_orderings(settings);
-  if (command == "model" && count == 1) return model_run(settings);
-  if (command == "device" && count == 0) return describe_device();
-  if (command == "sweep" && count == 2) return sweep(settings);
-  if (command == "profile" && count == 1) return mark_top_kernels(settings);
-  if (command == "write" && count == 2) return write(settings);
-  if (command != "help") throw std::invalid_argument(std::string("that is none of the commands\n") + kUsage);
-  std::fputs(kUsage, stdout);
 }
 
 }  // namespace
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> words(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      words.emplace_back();
-    } else {
-      words.back() += letter;
-    }
-  }
-  return words;
-}
 
 std::int64_t parse_count(std::string_view text) {
   std::int32_t count = -1;
@@ -152,12 +111,6 @@ std::int64_t parse_count(std::string_view text) {
     throw std::invalid_argument("'" + std::string(text) + "' is not a whole number from 0 to 2147483647");
   }
   return count;
-}
-
-std::vector<std::int64_t> parse_counts(std::string_view text, char separator) {
-  std::vector<std::int64_t> counts;
-  for (const std::string& word : split(text, separator)) counts.push_back(parse_count(word));
-  return counts;
 }
 
 kerf_preset parse_preset(const std::string& name) {
@@ -182,7 +135,7 @@ Options single_gpu_run(const Settings& settings, const std::string& command) {
 
 int main(int argc, char** argv) {
   try {
-    kerf::bench::dispatch(kerf::bench::parse(argc, argv));
+    kerf::bench::run_command_line(argc, argv);
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "kerf-bench: %s\n", error.what());
