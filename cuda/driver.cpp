@@ -236,9 +236,10 @@ cudaMemPool_t Driver::pool() {
   return pool_ = created;
 }
 
-// cudaIpcGetMemHandle refuses memory from a pool. A caller's allocator answers for its own.
+// cudaIpcGetMemHandle refuses memory from a pool, and a caller's allocator may draw on one.
 bool Driver::make_memory_shareable() {
-  if (allocator_.allocate || !uses_memory_pool_) return true;
+  if (allocator_.allocate) return false;
+  if (!uses_memory_pool_) return true;
   arena_->trim();
   uses_memory_pool_ = arena_->held() > 0;
   return !uses_memory_pool_;

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* Never NULL, and valid until the communicator is freed. Collective the first time. Device memory goes straight to an
- * MPI that says that it is CUDA-aware. KERF_MPI_CUDA_AWARE=1 or 0 in the environment overrides what it says. */
+ * MPI that confirms at run time that it is CUDA-aware. KERF_MPI_CUDA_AWARE=1 or 0 in the environment overrides that. */
 KERF_API const kerf_transport* kerf_mpi_transport(MPI_Comm comm);
 /* The same for a communicator's Fortran handle. */
 KERF_API const kerf_transport* kerf_mpi_transport_f(MPI_Fint comm);

@@ -12,6 +12,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import os
+import re
 import time
 from typing import TYPE_CHECKING, Any, cast
 
@@ -122,10 +123,18 @@ def _attribute_key() -> int:
     return int(MPI.Comm.Create_keyval(delete_fn=free))
 
 
+def _answers_at_run_time(library_version: str) -> bool:
+    """Open MPI 4 only says how it was built, even with its CUDA support switched off. MPICH 3 may abort when asked."""
+    found = re.match(r"(Open MPI|MPICH) (?:v|Version:)\s*(\d+)", library_version)
+    return found is not None and int(found[2]) >= {"Open MPI": 5, "MPICH": 4}[found[1]]
+
+
 def _is_cuda_aware() -> bool:
     if (told := os.environ.get("KERF_MPI_CUDA_AWARE")) is not None:
         return told == "1"
-    # An extension of Open MPI and MPICH, which mpi4py does not wrap. Its module leads to the library that it loaded.
+    if not _answers_at_run_time(MPI.Get_library_version()):
+        return False
+    # An extension that mpi4py does not wrap. Its module leads to the library that it loaded.
     query = getattr(ctypes.CDLL(MPI.__file__), "MPIX_Query_cuda_support", None)
     return query is not None and query() == 1
 

@@ -129,6 +129,7 @@ TEST_F(CudaDriver, TakesMemoryFromTheCallersAllocator) {
                             [&](void*, std::size_t, Stream stream) { streams.push_back(stream); }};
   EXPECT_EQ(open(0, stream_number(10), allocator)->allocate(100), pool.data());
   EXPECT_EQ(streams, std::vector(2, stream_number(10)));
+  EXPECT_FALSE(open(0, stream_number(10), allocator)->make_memory_shareable());
 }
 
 TEST_F(CudaDriver, ReusesLentMemoryOnlyAfterTheCallersStreamsHaveReadIt) {

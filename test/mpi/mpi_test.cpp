@@ -6,6 +6,7 @@
 #include <numeric>
 #include <span>
 
+#include "api/mpi/cuda_support.hpp"
 #include "distributed/rows_of.hpp"
 
 namespace kerf {
@@ -23,6 +24,14 @@ void expect_the_labels_of_one_device(MPI_Comm comm) {
   const Partition own = MpiContext(comm, scattered_on(KERF_DEVICE_CPU)).partition(rows, {.parts = 5});
   EXPECT_TRUE(std::ranges::equal(own.labels, std::span(whole.labels).subspan(rows.begin, rows.vertices)));
   EXPECT_EQ(own.result->cut, whole.result->cut);
+}
+
+TEST(CudaSupport, IsBelievedOnlyOfLibrariesThatLookAtRunTime) {
+  EXPECT_TRUE(answers_at_run_time("Open MPI v5.0.3, package: Open MPI conda@host Distribution"));
+  EXPECT_TRUE(answers_at_run_time("MPICH Version:\t4.1.2\nMPICH Release date:"));
+  EXPECT_FALSE(answers_at_run_time("Open MPI v4.1.6, package: Open MPI conda@host Distribution"));
+  EXPECT_FALSE(answers_at_run_time("MPICH Version:\t3.4.3\nMPICH Release date:"));
+  EXPECT_FALSE(answers_at_run_time("Intel(R) MPI Library 2021.11 for Linux* OS"));
 }
 
 TEST(Mpi, WorksOnTheCallersCommunicatorAndLeavesItsMessagesAlone) {

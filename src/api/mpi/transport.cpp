@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "api/mpi/cuda_support.hpp"
+
 namespace kerf {
 namespace {
 
@@ -18,7 +20,11 @@ constexpr std::int64_t kLargestCount = std::int64_t{1} << 30U;
 
 bool is_cuda_aware() {
   if (const char* const told = std::getenv("KERF_MPI_CUDA_AWARE")) return std::string_view(told) == "1";
-  // An extension of Open MPI and MPICH, which depends on how the library that is loaded was built.
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
+  int length = 0;
+  if (MPI_Get_library_version(version.data(), &length) != MPI_SUCCESS || !answers_at_run_time(version.data())) {
+    return false;
+  }
   const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
   return query != nullptr && query() == 1;
 }

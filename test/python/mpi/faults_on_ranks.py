@@ -141,3 +141,17 @@ def test_unusable_communicators():
     raises_everywhere(TypeError, "must be an mpi4py communicator", lambda: kerf.mpi.partition(ROWS, ROWS, 2))
     both.Free()
     group.Free()
+
+
+@pytest.mark.parametrize(
+    ("version", "believed"),
+    [
+        ("Open MPI v5.0.3, package: Open MPI", True),
+        ("MPICH Version:\t4.1.2\n", True),
+        ("Open MPI v4.1.6, package: Open MPI", False),
+        ("MPICH Version:\t3.4.3\n", False),
+        ("Intel(R) MPI Library 2021.11", False),
+    ],
+)
+def test_only_some_libraries_are_believed_about_cuda(version, believed):
+    assert kerf.mpi._answers_at_run_time(version) == believed
