@@ -1,4 +1,4 @@
-"""Prints each kernel's registers, memory and code size, and fails if one spills or is too large for large levels."""
+"""Prints each kernel's registers, memory and code size, and fails if one spills or outgrows its limits."""
 
 import argparse
 import re
@@ -14,6 +14,8 @@ ENTRY = re.compile(
 )
 CODE = re.compile(r"\.text\.(?P<symbol>\w+) +PROGBITS +\w+ \w+ (?P<size>\w+)")
 
+# For more, the driver waits for the device and enlarges the stack of every resident thread, which may fail.
+DEFAULT_STACK_BYTES = 1024
 LEAN_REGISTERS = 80
 LEAN_CODE_BYTES = 100_000
 # Fused programs run only on small levels, and bisection only on the coarsest graph.
@@ -32,6 +34,7 @@ class Kernel:
 
     def faults(self) -> list[str]:
         found = [f"spills {self.spills} bytes"] if self.spills > 0 else []
+        found += [f"needs {self.stack} bytes of stack"] if self.stack > DEFAULT_STACK_BYTES else []
         if not SMALL_LEVELS_ONLY.search(self.name):
             found += [f"takes {self.registers} registers"] if self.registers > LEAN_REGISTERS else []
             found += [f"has {self.code} bytes of code"] if self.code > LEAN_CODE_BYTES else []

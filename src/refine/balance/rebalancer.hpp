@@ -32,50 +32,51 @@ template <class Runner>
 class Rebalancer {
  public:
   // A violation is accepted once `tries` rounds have failed to lower it.
-  KERF_ANYWHERE Rebalancer(Rounds<Runner>& rounds, const SelectArrays& selection, int tries, int diffusion_rounds)
-      : rounds_(rounds), selection_(selection), tries_(tries), diffusion_rounds_(diffusion_rounds) {}
+  KERF_ANYWHERE Rebalancer(Rounds<Runner>& rounds, const SelectArrays& selection, int tries)
+      : rounds_(rounds), selection_(selection), tries_(tries) {}
 
-  // Ends with every part within its working bounds, if need be by moving those.
-  KERF_ANYWHERE void rebalance() {
+  // Begins with at most `hasty_rounds` that relieve overweight parts and may overfill others. If it `is_thorough`,
+  // those diffuse the excess, and it ends with every part within its working bounds, if need be by moving those.
+  //
+  // A round is run from one place only, because a fused kernel holds a copy of the steps for each.
+  KERF_ANYWHERE void rebalance(int hasty_rounds, bool is_thorough) {
     const PartitionState& state = rounds_.state;
     const Violation& violation = rounds_.totals.survey.working;
     const bool several = state.graph.constraints > 1;
-    for (int round = 0; round < diffusion_rounds_ && need_of(violation) == Need::kRelief; ++round) {
-      run_round({state, rounds_.totals, rounds_.progress.seed, false, false, true});
-      rounds_.end_round();
-    }
     Violation lowest = violation;
-    for (int round = 0, failures = 0; violation.any(); ++round) {
+    for (int round = 0, failures = 0; violation.any();) {
       const Need need = need_of(violation);
+      hasty_rounds = need == Need::kRelief ? hasty_rounds : 0;
+      const bool is_hasty = hasty_rounds > 0;
+      if (!is_hasty && !is_thorough) break;
       const bool gives_up = failures > tries_;
       if (gives_up || (failures > 0 && !interior_listed_)) {
         rounds_.run.step(Concede{state, !interior_listed_, gives_up ? need : Need::kNothing});
         interior_listed_ = true;
       }
-      if (!gives_up)
-        run_round({state, rounds_.totals, rounds_.progress.seed, round >= kHastyRounds || several, failures >= 2});
+      if (!gives_up) {
+        const bool is_careful = !is_hasty && (round >= kCarelessRounds || several);
+        run_round({state, rounds_.totals, rounds_.progress.seed, is_careful, failures >= 2, is_hasty && is_thorough});
+      }
       rounds_.end_round();
       // Pulls do not trade one constraint for another, so repeating a failed one seldom helps.
       const int setback = several && need == Need::kFilling ? 1 + tries_ / 8 : 1;
-      if (gives_up || violation < lowest || round < kHastyRounds) {
+      if (gives_up || violation < lowest || round < kCarelessRounds) {
         lowest = violation;
       } else {
         failures += setback;
       }
       if (gives_up) failures = 0;
-    }
-  }
-
-  // At most `rounds` rounds, which relieve overweight parts and may overfill others.
-  KERF_ANYWHERE void relieve_hastily(int rounds) {
-    for (int round = 0; round < rounds && need_of(rounds_.totals.survey.working) == Need::kRelief; ++round) {
-      run_round({rounds_.state, rounds_.totals, rounds_.progress.seed, false, false});
-      rounds_.end_round();
+      if (is_hasty) {
+        --hasty_rounds;
+      } else {
+        ++round;
+      }
     }
   }
 
  private:
-  static constexpr int kHastyRounds = 2;  // In a row, that may overfill their receivers.
+  static constexpr int kCarelessRounds = 2;  // After the hasty ones, that may still overfill their receivers.
 
   KERF_ANYWHERE void run_round(const BalancingRound& round) {
     rounds_.run.step(ProposeBalancingMoves{round, selection_, !histograms_cleared_});
@@ -87,7 +88,6 @@ class Rebalancer {
   Rounds<Runner>& rounds_;
   const SelectArrays& selection_;
   int tries_;
-  int diffusion_rounds_;
   bool interior_listed_ = false;
   bool histograms_cleared_ = false;
 };

@@ -48,18 +48,17 @@ struct JetProgram {
                                  share_of(selections.cutoffs, member, states.members()),
                                  selections.last_open_pass.slice(member, 1)};
     Rounds<Runner> rounds(run, state);
-    Rebalancer<Runner> rebalancer(rounds, selection, settings.balancing_tries, settings.diffusion_rounds);
+    Rebalancer<Runner> rebalancer(rounds, selection, settings.balancing_tries);
     Score mark;  // The best score when headway was last made.
     for (int round = 0, idle = 0;; ++round) {
-      if (round % settings.period == 0) {
-        rebalancer.rebalance();
+      const bool ends_period = round % settings.period == 0;
+      rebalancer.rebalance(ends_period ? settings.diffusion_rounds : settings.interim_rounds, ends_period);
+      if (ends_period) {
         if (round == 0 || is_headway(rounds.progress.best, mark)) {
           mark = rounds.progress.best;
           idle = 0;
         }
         if (idle >= settings.patience || round >= settings.most_rounds) break;
-      } else {
-        rebalancer.relieve_hastily(settings.interim_rounds);
       }
       run.step(ProposeMoves{state, rounds.progress, settings.negative_gain_factor});
       run.step(FilterMoves{state, rounds.progress});
