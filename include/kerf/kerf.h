@@ -92,7 +92,7 @@ KERF_API int32_t kerf_gpu_count(void);
 KERF_API const char* kerf_gpu_description(int32_t index);
 
 typedef enum kerf_device {
-  KERF_DEVICE_AUTO = 0, /* A GPU if one works, the call fits its memory and the graph is not small, else the CPU. */
+  KERF_DEVICE_AUTO = 0, /* A GPU if one works, the call fits its memory and it would be faster, else the CPU. */
   KERF_DEVICE_CPU = 1,
   KERF_DEVICE_CUDA = 2
 } kerf_device;

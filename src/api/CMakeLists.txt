@@ -1,5 +1,5 @@
 target_sources(kerf_host PRIVATE
-  arguments.cpp entry.cpp estimate.cpp fork.cpp quick_check.cpp result.cpp session.cpp settings.cpp
+  arguments.cpp device_choice.cpp entry.cpp estimate.cpp fork.cpp quick_check.cpp result.cpp session.cpp settings.cpp
   distributed/entry.cpp generate/entry.cpp generate/recipe.cpp halo/entry.cpp mesh/entry.cpp order/entry.cpp
   selftest/problems.cpp selftest/selftest.cpp)
 target_sources(kerf_host PRIVATE connect.cpp distributed/geometry.cpp)

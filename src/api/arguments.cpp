@@ -123,12 +123,13 @@ void check_sized(const char* name, const void* given, std::size_t known_size) {
   }
 }
 
-Index host_work_of(const kerf_graph& graph, std::initializer_list<int> memories) {
+JobSize size_of(const kerf_graph& graph, std::initializer_list<int> memories, JobKind kind) {
   for (const kerf_array& array :
        {graph.offsets, graph.sources, graph.neighbours, graph.edge_weights, graph.vertex_weights, graph.vertex_sizes}) {
-    if (array.length > 0 && array.memory != KERF_MEMORY_HOST) return 0;
+    if (array.length > 0 && array.memory != KERF_MEMORY_HOST) return {};
   }
-  return std::ranges::count(memories, KERF_MEMORY_DEVICE) > 0 ? 0 : graph.vertices + graph.neighbours.length;
+  if (std::ranges::count(memories, KERF_MEMORY_DEVICE) > 0) return {};
+  return {std::max<Index>(graph.vertices + graph.neighbours.length, 1), kind};
 }
 
 kerf_context_options read_context_options(const kerf_context_options* given) {

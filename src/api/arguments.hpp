@@ -35,7 +35,7 @@ void check_optional_integers(const char* name, const kerf_array& array, Index le
 std::size_t bytes_in(const kerf_array& array);
 
 // For `run_on_device`. `memories` are those of the call's other arrays.
-Index host_work_of(const kerf_graph& graph, std::initializer_list<int> memories = {});
+JobSize size_of(const kerf_graph& graph, std::initializer_list<int> memories = {}, JobKind kind = JobKind::kPartition);
 
 // Copies of arrays in host memory, with at most `longest` elements.
 std::vector<Sum> host_integers(const char* name, const kerf_array& array, Index longest = KERF_MAX_PARTS);

@@ -15,6 +15,7 @@
 #include <memory>
 #include <string>
 
+#include "api/device_choice.hpp"
 #include "core/failure.hpp"
 #include "exec/device.hpp"
 
@@ -77,8 +78,8 @@ class Call {
 
 // Runs `body` with the context to itself, under its budget, and waits for the device. Under KERF_DEVICE_AUTO, a body
 // whose GPU fails or runs out of memory runs again on the CPU, so it should write its outputs last. `context` may be
-// null. `host_work` is the call's vertices and row entries if all its arrays are in host memory, and else 0.
-void run_on_device(kerf_context* context, const std::function<void(Call&)>& body, Index host_work = 0);
+// null.
+void run_on_device(kerf_context* context, const std::function<void(Call&)>& body, const JobSize& job = {});
 
 // Turns whatever `body` throws into a status, and sets this thread's message.
 kerf_status guarded(const std::function<void()>& body) noexcept;

@@ -40,11 +40,10 @@ kerf_status status_of(Cause cause) {
 
 OwnedResult run_job(kerf_context* context, const PartitionJob& job) {
   OwnedResult result(nullptr, kerf_result_free);
-  const Index work = host_work_of(job.graph, {job.given ? job.given->memory : job.labels.memory,
-                                              job.options.fixed.memory, job.options.start.memory});
   run_on_device(
       context,
-      [&](Call& call) { result = make_result(call, job, KERF_ON_BACKEND(call, run_partition_job(call, job))); }, work);
+      [&](Call& call) { result = make_result(call, job, KERF_ON_BACKEND(call, run_partition_job(call, job))); },
+      job.size());
   return result;
 }
 
@@ -59,7 +58,7 @@ std::unique_ptr<MadeGraph> clean_graph(kerf_context* context, const kerf_graph* 
   try {
     run_on_device(
         context, [&](Call& call) { outcome = KERF_ON_BACKEND(call, run_cleaning_job(call, graph, memory)); },
-        host_work_of(graph, {memory.value_or(KERF_MEMORY_HOST)}));
+        size_of(graph, {memory.value_or(KERF_MEMORY_HOST)}));
   } catch (const GraphFault& fault) {
     report({.fault_vertex = fault.vertex(), .fault_neighbour = fault.neighbour()});
     throw;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "api/arguments.hpp"
 #include "api/call.hpp"
 #include "api/made_graph.hpp"
 #include "api/settings.hpp"
@@ -29,6 +30,10 @@ struct PartitionJob {
   kerf_options options;
   std::optional<kerf_array> given;  // Labels to evaluate. Without them, the engine fills `labels`.
   kerf_output labels;
+
+  [[nodiscard]] JobSize size() const {
+    return size_of(graph, {given ? given->memory : labels.memory, options.fixed.memory, options.start.memory});
+  }
 };
 
 struct PartitionOutcome {

@@ -78,31 +78,32 @@ void settle(Device& gpu) {
 
 bool is_small(Index work) { return work > 0 && work <= kSmallGraphWork; }
 
-const char* const kSmallGraph = "the graph is too small to repay a GPU";
 const char* const kInheritedGpu = "a forked child cannot use the GPU that its parent opened";
 
 }  // namespace
 
-Session::Session(const kerf_context_options& options, std::unique_ptr<Device> stand_in)
+Session::Session(const kerf_context_options& options, NodeRanks node, std::unique_ptr<Device> stand_in)
     : options_(options), gpu_(std::move(stand_in)), gpu_owner_(getpid()) {
   check(options);
   cpu_ = std::make_unique<cpu::Executor>(options.threads, cpu::Tuning{.throttles = true}, cpu_chunks(options));
   if (options.device == KERF_DEVICE_CPU) return;
   // A loader's workers should not each claim a share of the trainer's GPU, and cannot once it has used CUDA.
-  if (options.device == KERF_DEVICE_AUTO && options.device_index == kNone && in_forked_child()) {
+  if (chooses_device() && in_forked_child()) {
     reason_ = "this process is a forked child";
     return;
   }
-  if (spares_gpu(options.expected_size)) {
-    reason_ = kSmallGraph;
+  if (const char* const reason = reason_for_cpu({options.expected_size})) {
+    reason_ = reason;
     return;
   }
   try {
-    if (!gpu_) open_gpu(options.device_index == kNone ? gpu::current_device() : options.device_index);
+    if (!gpu_) pick_gpu(node);
+    if (!gpu_ && !chooses_device()) open_gpu();
     runs_on_gpu_ = true;
     name_ = "cuda:" + std::to_string(greater(ordinal_, 0));
   } catch (const Failure& failure) {
     if (options.device == KERF_DEVICE_CUDA) throw;
+    ordinal_ = kNone;
     reason_ = failure.what();
   }
 }
@@ -111,14 +112,28 @@ Session::~Session() {
   if (gpu_is_inherited()) (void)gpu_.release();  // Its memory is the parent's to free.
 }
 
-bool Session::spares_gpu(Index work) const {
-  return options_.device == KERF_DEVICE_AUTO && options_.device_index == kNone && is_small(work);
+bool Session::chooses_device() const { return options_.device == KERF_DEVICE_AUTO && options_.device_index == kNone; }
+
+const char* Session::reason_for_cpu(const JobSize& job) const {
+  return chooses_device() ? reason_to_spare_gpu(job, ranks_per_gpu_) : nullptr;
 }
 
-void Session::open_gpu(int ordinal) {
+void Session::pick_gpu(NodeRanks node) {
+  ordinal_ = options_.device_index;
+  if (ordinal_ != kNone) return;
+  const gpu::Survey found = gpu::survey();
+  const auto gpus = static_cast<int>(found.devices.size());
+  if (gpus == 0) throw Failure(Cause::kNoDevice, found.reason);
+  ordinal_ = gpu::current_device(node.own % gpus);
+  ranks_per_gpu_ = divide_up(node.count, gpus);
+}
+
+void Session::open_gpu(int otherwise) {
+  const int ordinal = ordinal_ == kNone ? otherwise : ordinal_;
   gpu_ = gpu::open(ordinal, options_.stream, gpu_allocator(options_));
   ordinal_ = ordinal;
   gpu_owner_ = getpid();
+  note_gpu_started();
 }
 
 bool Session::gpu_is_inherited() const { return gpu_ && gpu_owner_ != getpid(); }
@@ -150,14 +165,23 @@ void Session::check_on_gpu(const void* data, const char* name) {
 
 std::size_t Session::budget() const { return options_.memory_budget == 0 ? Arena::kUnlimited : options_.memory_budget; }
 
-void Session::run(const std::function<void(Call&)>& body, Index host_work) {
+void Session::run(const std::function<void(Call&)>& body, const JobSize& job) {
   const std::lock_guard lock(mutex_);
   const BusyScope busy(busy_);
-  const bool alone = in_forked_child() || (options_.threads == 0 && is_small(host_work));
+  const bool alone = in_forked_child() || (options_.threads == 0 && is_small(job.host_work));
   static_cast<cpu::Executor&>(*cpu_).set_threads(alone ? 1 : options_.threads);
-  if (!runs_on_gpu_) return run_on_cpu(body, budget(), reason_);
+  if (!runs_on_gpu_) {
+    if (chooses_device()) note_job_on_cpu(job);
+    return run_on_cpu(body, budget(), reason_);
+  }
   // The budget is the GPU's, and does not bind the CPU that stands in for it.
-  if (spares_gpu(host_work)) return run_on_cpu(body, Arena::kUnlimited, kSmallGraph);
+  if (job.gpu_failure != nullptr && options_.device == KERF_DEVICE_AUTO) {
+    return run_on_cpu(body, Arena::kUnlimited, job.gpu_failure);
+  }
+  if (const char* const reason = reason_for_cpu(job)) {
+    note_job_on_cpu(job);
+    return run_on_cpu(body, Arena::kUnlimited, reason);
+  }
   if (const std::optional<std::string> reason = try_on_gpu(body)) run_on_cpu(body, Arena::kUnlimited, *reason);
 }
 
@@ -166,6 +190,8 @@ std::optional<std::string> Session::try_on_gpu(const std::function<void(Call&)>&
   const bool automatic = options_.device == KERF_DEVICE_AUTO;
   std::string reason;
   try {
+    if (!gpu_ && in_forked_child()) return kInheritedGpu;
+    if (!gpu_) open_gpu();
     if (automatic && !gpu_checked_) check_first_use();
     with_gpu([&](Device& gpu) {
       Call call(*this, gpu, budget(), "");
@@ -184,7 +210,7 @@ std::optional<std::string> Session::try_on_gpu(const std::function<void(Call&)>&
     }
   }
   try {
-    if (!gpu_is_inherited()) with_gpu([](Device& gpu) { gpu.arena().trim(); });
+    if (gpu_ && !gpu_is_inherited()) with_gpu([](Device& gpu) { gpu.arena().trim(); });
   } catch (const Failure&) {
     return reason;  // A kernel's fault leaves the GPU unusable, and the CPU can do without it.
   }
@@ -286,13 +312,13 @@ std::shared_ptr<void> Call::keep(const void* from, std::size_t bytes, int memory
   return kept;
 }
 
-void run_on_device(kerf_context* context, const std::function<void(Call&)>& body, Index host_work) {
-  if (context != nullptr) return context->session->run(body, host_work);
+void run_on_device(kerf_context* context, const std::function<void(Call&)>& body, const JobSize& job) {
+  if (context != nullptr) return context->session->run(body, job);
   kerf_context_options options;
   kerf_context_options_init(&options);
-  options.expected_size = host_work;
+  options.expected_size = job.host_work;
   const kerf_context own{std::make_shared<Session>(options)};
-  own.session->run(body, host_work);
+  own.session->run(body, job);
 }
 
 }  // namespace kerf

@@ -18,12 +18,13 @@ namespace kerf {
 class Session : public std::enable_shared_from_this<Session> {
  public:
   // Tests pass `stand_in` to be used as the GPU.
-  explicit Session(const kerf_context_options& options, std::unique_ptr<Device> stand_in = nullptr);
+  explicit Session(const kerf_context_options& options, NodeRanks node = {},
+                   std::unique_ptr<Device> stand_in = nullptr);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
 
-  void run(const std::function<void(Call&)>& body, Index host_work = 0);
+  void run(const std::function<void(Call&)>& body, const JobSize& job = {});
   void trim();
 
   [[nodiscard]] const kerf_context_options& options() const { return options_; }
@@ -36,9 +37,12 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   friend class Call;
 
-  // Whether the choice of device is left to the library, and the work too little for a GPU.
-  [[nodiscard]] bool spares_gpu(Index work) const;
-  void open_gpu(int ordinal);
+  // Whether the choice of device is left to the library, which then opens the GPU for the first job that goes there.
+  [[nodiscard]] bool chooses_device() const;
+  [[nodiscard]] const char* reason_for_cpu(const JobSize& job) const;
+  void pick_gpu(NodeRanks node);
+  // The one that was picked, if any was.
+  void open_gpu(int otherwise = 0);
   // Returns nothing if `body` has run, and else why the CPU should run it.
   std::optional<std::string> try_on_gpu(const std::function<void(Call&)>& body);
   void check_first_use();
@@ -61,6 +65,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::unique_ptr<Device> gpu_;
   bool runs_on_gpu_ = false;
   int ordinal_ = kNone;
+  int ranks_per_gpu_ = 1;
   int gpu_owner_ = 0;  // The process that opened the GPU.
   // Recursive, because a callback may free a graph or, wrongly, start a call.
   std::recursive_mutex mutex_;

@@ -1,12 +1,15 @@
 // KERF_DEVICE_AUTO with a GPU that fails.
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+#include <kerf/generate.hpp>
 #include <memory>
 #include <string>
 
 #include "api/session.hpp"
 #include "core/failure.hpp"
 #include "core/invariant.hpp"
+#include "distributed/local_ranks.hpp"
 #include "exec/backend.hpp"
 #include "sim/samples.hpp"
 
@@ -30,7 +33,7 @@ class Fallback : public testing::Test {
     options.device = device;
     options.threads = 1;
     options.device_index = index;
-    context_.session = std::make_shared<Session>(options, std::move(gpu));
+    context_.session = std::make_shared<Session>(options, NodeRanks{}, std::move(gpu));
   }
 
   // Expects the CPU's labels, and returns the device and the reason, or else the error.
@@ -50,6 +53,7 @@ class Fallback : public testing::Test {
   std::string partition() { return partition(tangle_.graph()); }
 
   const Tangle tangle_;
+  const BuiltGraph grid_ = generate(Context(scattered_on(KERF_DEVICE_CPU)), Recipe::grid(12, 8));
   Executor* gpu_ = nullptr;
   kerf_context context_;
 };
@@ -58,6 +62,54 @@ TEST_F(Fallback, ASmallGraphInHostMemoryLeavesTheGpuAlone) {
   open(KERF_DEVICE_AUTO, -1);
   EXPECT_EQ(partition(), "cpu; the graph is too small to repay a GPU");
   EXPECT_EQ(gpu_->counters().launches, 0);
+}
+
+TEST_F(Fallback, OnlyJobsThatAGpuWinsGoThere) {
+  note_gpu_started();
+  EXPECT_EQ(reason_to_spare_gpu({2'000'000}), nullptr);
+  EXPECT_THAT(reason_to_spare_gpu({100'000}), HasSubstr("too small"));
+  EXPECT_THAT(reason_to_spare_gpu({2'000'000, JobKind::kOrdering}), HasSubstr("orders faster"));
+  EXPECT_THAT(reason_to_spare_gpu({2'000'000}, 64), HasSubstr("too many ranks"));
+  EXPECT_EQ(reason_to_spare_gpu({0, JobKind::kOrdering}, 64), nullptr) << "the arrays are on the GPU";
+}
+
+TEST(FallbackDeathTest, CudaStartsOnceTheJobsAddUpToItsCost) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // A new process, which has opened no GPU.
+  const auto count_jobs_on_cpu = [] {
+    const JobSize job{1'000'000};
+    int jobs = 0;
+    for (; jobs < 100 && reason_to_spare_gpu(job) != nullptr; ++jobs) {
+      note_job_on_cpu(job);
+      note_job_on_cpu({job.host_work, JobKind::kOrdering});
+    }
+    std::_Exit(jobs);
+  };
+  EXPECT_EXIT(count_jobs_on_cpu(), testing::ExitedWithCode(19), "");
+}
+
+TEST_F(Fallback, RanksOpenNoGpuForASmallGraph) {
+  LocalRanks::run(3, [&](const LocalRanks::Transport& transport) {
+    const DistributedContext context(transport, ContextOptions());
+    const RowsOf rows(*grid_, {0, 30, 60, 96}, transport->rank);
+    EXPECT_STREQ(context.partition(rows, {.parts = 2}).result->device, "cpu");
+    EXPECT_EQ(context.get()->session->gpu(), nullptr);
+  });
+}
+
+TEST_F(Fallback, AllRanksGoToTheCpuWhenTheGpuOfOneIsFull) {
+  const Options options{.parts = 2, .preset = KERF_PRESET_FAST};
+  const Starts starts{0, 40, 96};
+  const Partition expected = partition_on_ranks(*grid_, options, starts, scattered_on(KERF_DEVICE_CPU));
+  LocalRanks::run(2, [&](const LocalRanks::Transport& transport) {
+    ContextOptions device = scattered_on(KERF_DEVICE_AUTO);
+    device.device_index = 0;
+    device.memory_budget = transport->rank == 1 ? 4096 : 0;
+    const RowsOf rows(*grid_, starts, transport->rank);
+    const Partition found = DistributedContext(transport, device).partition(rows, options);
+    EXPECT_STREQ(found.result->device, "cpu");
+    EXPECT_THAT(found.result->device_reason, HasSubstr("rank 1: "));
+    EXPECT_TRUE(std::equal(found.labels.begin(), found.labels.end(), expected.labels.begin() + rows.begin));
+  });
 }
 
 TEST_F(Fallback, AGpuIsCheckedOnceAndGivenUpWhenItFails) {

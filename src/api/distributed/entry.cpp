@@ -3,6 +3,8 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <thread>
@@ -42,7 +44,7 @@ kerf_status agree_after(const kerf_transport* transport, const std::function<ker
 
 std::unique_ptr<kerf_context> make_context(const kerf_transport& transport, const kerf_context_options* given) {
   kerf_context_options options = read_context_options(given);
-  if (options.device != KERF_DEVICE_CPU && options.device_index == kNone) {
+  if (options.allocator.allocate != nullptr && options.device != KERF_DEVICE_CPU && options.device_index == kNone) {
     const auto gpus = static_cast<int>(gpu::survey().devices.size());
     if (gpus > 0) options.device_index = gpu::current_device(transport.node_rank % gpus);
   }
@@ -51,28 +53,59 @@ std::unique_ptr<kerf_context> make_context(const kerf_transport& transport, cons
     options.threads = std::clamp(share, 1, omp_get_max_threads());
   }
   auto context = std::make_unique<kerf_context>();
-  context->session = std::make_shared<Session>(options);
+  context->session = std::make_shared<Session>(options, NodeRanks{transport.node_rank, transport.node_ranks});
   return context;
 }
 
-// The other ranks are in the middle of their work when a GPU fails, so the CPU does not start again in its place.
-void run_attached(const kerf_transport& transport, Ranks& ranks, kerf_context* context,
-                  const std::function<void(Call&)>& body) {
-  const std::unique_ptr<kerf_context> own = context == nullptr ? make_context(transport, nullptr) : nullptr;
-  std::exception_ptr failure;
-  bool has_run = false;
-  run_on_device(context == nullptr ? own.get() : context, [&](Call& call) {
-    if (failure) std::rethrow_exception(failure);
-    if (std::exchange(has_run, true)) return;
-    try {
-      ranks.attach(&call.device(), call.on_gpu());
-      body(call);
-      call.device().wait();
-    } catch (...) {
-      failure = std::current_exception();
-      throw;
+// The mean of the ranks' work, so that they choose alike. Arrays on any rank's GPU make it 0.
+JobSize mean_size(Ranks& ranks, const JobSize& own) {
+  std::array<Sum, 2> sums{own.host_work, own.host_work == 0 ? 1 : 0};
+  ranks.reduce(sums);
+  return {sums[1] > 0 ? 0 : sums[0] / ranks.count(), own.kind};
+}
+
+// `prepare` checks the arguments, and `body` does the job on the context's device. When a GPU that KERF_DEVICE_AUTO
+// chose fails or is full, the other ranks are in the middle of their work. So all give up, and start again on the CPU.
+template <class Prepare, class Body>
+kerf_status run_on_ranks(const kerf_transport* transport, kerf_context* context, const Prepare& prepare,
+                         const Body& body) {
+  std::unique_ptr<kerf_context> own;
+  std::array<char, 1024> failure_message{};  // A string could fail to allocate on one rank alone.
+  bool cpu_can_help = false;
+  const auto attempt = [&](Ranks& ranks) {
+    JobSize size = mean_size(ranks, prepare(ranks));
+    size.gpu_failure = cpu_can_help ? failure_message.data() : nullptr;
+    if (context == nullptr) {
+      kerf_context_options options = read_context_options(nullptr);
+      options.expected_size = size.host_work;
+      own = make_context(*transport, &options);
+      context = own.get();
     }
-  });
+    std::exception_ptr failure;
+    bool has_run = false;
+    const auto run_once = [&](Call& call) {
+      cpu_can_help = failure != nullptr;  // The context offers the CPU in place of its GPU.
+      if (failure) std::rethrow_exception(failure);
+      if (std::exchange(has_run, true)) return;
+      try {
+        ranks.attach(&call.device(), call.on_gpu());
+        body(ranks, call);
+        call.device().wait();
+      } catch (...) {
+        failure = std::current_exception();
+        throw;
+      }
+    };
+    run_on_device(context, run_once, size);
+  };
+  const kerf_status status = collectively(transport, std::cref(attempt));
+  if (status != KERF_OUT_OF_MEMORY && status != KERF_DEVICE_FAULT) return status;
+
+  std::snprintf(failure_message.data(), failure_message.size(), "%s", kerf_message());
+  const auto agree = [&](Ranks& ranks) { cpu_can_help = ranks.reduce_one(cpu_can_help ? 1 : 0) > 0; };
+  if (collectively(transport, agree) == KERF_OK && cpu_can_help) return collectively(transport, std::cref(attempt));
+  set_message(failure_message.data());
+  return status;
 }
 
 kerf_graph read_rows(const kerf_graph* given) {
@@ -99,18 +132,18 @@ kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* c
                                 const std::function<DistributedJob()>& make_job, kerf_result** result) {
   if (result != nullptr) *result = nullptr;
   OwnedResult made(nullptr, kerf_result_free);
-  bool evaluates = false;
-  const kerf_status status = collectively(transport, [&](Ranks& ranks) {
-    const DistributedJob job = make_job();
-    evaluates = job.given.has_value();
+  DistributedJob job;
+  const auto prepare = [&](Ranks& /*ranks*/) {
+    job = make_job();
     refuse_undistributed(job.options);
-    run_attached(*transport, ranks, context, [&](Call& call) {
-      made = make_result(call, job, KERF_ON_BACKEND(call, run_shard_job(call, ranks, job)));
-      made->peak_bytes = ranks.reduce_one(made->peak_bytes, Combiner::kMax);
-    });
+    return job.size();
+  };
+  const kerf_status status = run_on_ranks(transport, context, prepare, [&](Ranks& ranks, Call& call) {
+    made = make_result(call, job, KERF_ON_BACKEND(call, run_shard_job(call, ranks, job)));
+    made->peak_bytes = ranks.reduce_one(made->peak_bytes, Combiner::kMax);
   });
   if (status != KERF_OK) return status;
-  const bool is_missed = !evaluates && made->feasible == 0;
+  const bool is_missed = !job.given && made->feasible == 0;
   if (is_missed) set_message(made->message);
   if (result != nullptr) *result = made.release();
   return is_missed ? KERF_INFEASIBLE : KERF_OK;
@@ -166,14 +199,16 @@ kerf_status kerf_distributed_plan_migration(const kerf_transport* transport, ker
                                             const kerf_graph* rows, kerf_array destinations, int32_t memory,
                                             kerf_migration** plan) {
   std::unique_ptr<kerf::MadeMigration> made;
-  const kerf_status status = collectively(transport, [&](kerf::Ranks& ranks) {
+  kerf_graph graph{};
+  const auto prepare = [&](kerf::Ranks& /*ranks*/) {
     check_not_null("plan", plan);
     kerf::check_memory("memory", memory);
-    const kerf_graph graph = kerf::read_rows(rows);
+    graph = kerf::read_rows(rows);
     kerf::check_integers("destinations", destinations, graph.vertices);
-    kerf::run_attached(*transport, ranks, context, [&](kerf::Call& call) {
-      made = KERF_ON_BACKEND(call, plan_migration(call, ranks, graph, destinations, memory));
-    });
+    return kerf::size_of(graph, {destinations.memory, memory});
+  };
+  const kerf_status status = kerf::run_on_ranks(transport, context, prepare, [&](kerf::Ranks& ranks, kerf::Call& call) {
+    made = KERF_ON_BACKEND(call, plan_migration(call, ranks, graph, destinations, memory));
   });
   if (plan != nullptr) *plan = status == KERF_OK ? made.release() : nullptr;
   return status;
@@ -183,18 +218,21 @@ void kerf_migration_free(kerf_migration* plan) { delete static_cast<kerf::MadeMi
 
 kerf_status kerf_distributed_migrate(const kerf_transport* transport, kerf_context* context, const kerf_migration* plan,
                                      int32_t unit, const void* from, void* to, int64_t item_bytes, int32_t memory) {
-  return collectively(transport, [&](kerf::Ranks& ranks) {
+  const auto route = [&]() -> const kerf::KeptRoute& {
+    return static_cast<const kerf::MadeMigration*>(plan)->routes.at(unit);
+  };
+  const auto prepare = [&](kerf::Ranks& ranks) {
     // That is also how the C++ wrapper, which knows the data's length, tells all ranks of a wrong one.
     if (plan == nullptr) kerf::refuse_argument("there is no plan for data of this length");
     kerf::check_range("unit", unit, KERF_PER_VERTEX, KERF_PER_ENTRY);
     kerf::check_range("item_bytes", item_bytes, 1, INT32_MAX);
     kerf::check_memory("memory", memory);
-    const kerf::KeptRoute& route = static_cast<const kerf::MadeMigration*>(plan)->routes.at(unit);
-    if (kerf::total_of(route.sent) > 0) check_not_null("from", from);
-    if (kerf::total_of(route.received) > 0) check_not_null("to", to);
+    if (kerf::total_of(route().sent) > 0) check_not_null("from", from);
+    if (kerf::total_of(route().received) > 0) check_not_null("to", to);
     ranks.require_same({{"unit", unit}, {"item_bytes", item_bytes}});
-    kerf::run_attached(*transport, ranks, context, [&](kerf::Call& call) {
-      KERF_ON_BACKEND(call, migrate(call, ranks, route, from, to, item_bytes, memory));
-    });
+    return kerf::JobSize{memory == KERF_MEMORY_HOST ? 1 + kerf::total_of(route().sent) : 0, kerf::JobKind::kCopy};
+  };
+  return kerf::run_on_ranks(transport, context, prepare, [&](kerf::Ranks& ranks, kerf::Call& call) {
+    KERF_ON_BACKEND(call, migrate(call, ranks, route(), from, to, item_bytes, memory));
   });
 }

@@ -113,7 +113,7 @@ kerf_status kerf_halo_plan_create(kerf_context* context, const kerf_graph* graph
     kerf::HaloOutcome outcome;
     kerf::run_on_device(
         context, [&](kerf::Call& call) { outcome = KERF_ON_BACKEND(call, run_halo_job(call, job)); },
-        kerf::host_work_of(job.graph, {labels.memory, job.options.memory}));
+        kerf::size_of(job.graph, {labels.memory, job.options.memory}));
     *plan = new kerf::MadePlan(std::move(outcome), job.options.depth);
   });
 }

@@ -111,7 +111,7 @@ kerf_status kerf_order(kerf_context* context, const kerf_graph* graph, const ker
     const auto run = [&](Call& call) {
       made = std::make_unique<MadeOrdering>(call, KERF_ON_BACKEND(call, run_order_job(call, job)));
     };
-    run_on_device(context, run, host_work_of(job.graph, {positions.memory, order.memory}));
+    run_on_device(context, run, size_of(job.graph, {positions.memory, order.memory}, JobKind::kOrdering));
     if (result != nullptr) *result = made.release();
   });
 }
@@ -131,7 +131,7 @@ kerf_status kerf_separate(kerf_context* context, const kerf_graph* graph, const 
     SeparatorWeights found{};
     run_on_device(
         context, [&](Call& call) { found = KERF_ON_BACKEND(call, run_separator_job(call, job)); },
-        host_work_of(job.graph, {sides.memory, job.start.memory, job.pins.memory}));
+        size_of(job.graph, {sides.memory, job.start.memory, job.pins.memory}, JobKind::kOrdering));
     if (weights != nullptr) std::ranges::copy(found, weights);
   });
 }
@@ -149,7 +149,7 @@ kerf_status kerf_analyse_ordering(kerf_context* context, const kerf_graph* graph
       places = KERF_ON_BACKEND(call, fetch_positions(call, positions, static_cast<Vertex>(pattern.vertices)));
       cleaned = KERF_ON_BACKEND(call, run_cleaning_job(call, pattern, KERF_MEMORY_HOST)).graph;
     };
-    run_on_device(context, fetch, host_work_of(pattern, {positions.memory}));
+    run_on_device(context, fetch, size_of(pattern, {positions.memory}, JobKind::kCopy));
     check_no_repeats(places);
     const std::span neighbours(static_cast<const Vertex*>(cleaned->neighbours.data), cleaned->neighbours.length);
     const FactorSize size = analyse_factor(to_vector<Index>(cleaned->offsets), neighbours, places);
@@ -170,7 +170,7 @@ kerf_status kerf_order_by_part(kerf_context* context, const kerf_graph* graph, k
     run_on_device(
         context,
         [&](Call& call) { cleaned = KERF_ON_BACKEND(call, run_cleaning_job(call, given, KERF_MEMORY_HOST)).graph; },
-        host_work_of(given));
+        size_of(given, {}, JobKind::kCopy));
     const std::span neighbours(static_cast<const Vertex*>(cleaned->neighbours.data), cleaned->neighbours.length);
     write_host_output(positions, number_breadth_first(to_vector<Index>(cleaned->offsets), neighbours, parts));
   });

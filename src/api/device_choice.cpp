@@ -1,0 +1,39 @@
+#include "api/device_choice.hpp"
+
+#include <atomic>
+
+#include "exec/gpu/runtime.hpp"
+
+namespace kerf {
+namespace {
+
+constexpr Index kLeastGpuWork = 200'000;
+constexpr Index kWorkToRepayStart = 20'000'000;
+// Processes take turns on a GPU, and ranks wait for each other after every step.
+constexpr int kMostRanksPerGpu = 4;
+
+std::atomic<Index> work_without_gpu = 0;
+
+const char* reason_on_running_gpu(const JobSize& job) {
+  if (job.kind == JobKind::kOrdering) return "the CPU orders faster than a GPU";
+  if (job.kind == JobKind::kCopy) return "a GPU would only copy the data there and back";
+  return job.host_work <= kLeastGpuWork ? "the graph is too small to repay a GPU" : nullptr;
+}
+
+}  // namespace
+
+const char* reason_to_spare_gpu(const JobSize& job, int ranks_per_gpu) {
+  if (job.host_work == 0) return nullptr;
+  if (const char* const reason = reason_on_running_gpu(job)) return reason;
+  if (ranks_per_gpu > kMostRanksPerGpu) return "too many ranks would share a GPU";
+  const bool repays_start = work_without_gpu + job.host_work >= kWorkToRepayStart;
+  return repays_start || gpu::current_device(kNone) != kNone ? nullptr : "the graph is too small to repay starting CUDA";
+}
+
+void note_job_on_cpu(const JobSize& job) {
+  if (reason_on_running_gpu(job) == nullptr && work_without_gpu < kWorkToRepayStart) work_without_gpu += job.host_work;
+}
+
+void note_gpu_started() { work_without_gpu = kWorkToRepayStart; }
+
+}  // namespace kerf
