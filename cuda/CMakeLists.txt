@@ -60,7 +60,7 @@ list(TRANSFORM architectures REPLACE "^([0-9]+[a-z]?)$" "sm_\\1 and its PTX")
 list(JOIN architectures ", " architectures)
 set_source_files_properties(runtime.cpp PROPERTIES COMPILE_DEFINITIONS "KERF_ARCHITECTURES=\"${architectures}\"")
 
-target_sources(kerf_gpu_host PRIVATE driver.cpp driver.cu launch_trace.cpp runtime.cpp)
+target_sources(kerf_gpu_host PRIVATE driver.cpp driver.cu launch_trace.cpp pinned.cpp runtime.cpp)
 target_include_directories(kerf_gpu_host SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 kerf_select_flavour(kerf_gpu_host gpu gpu/backend.cuh narrow)
 target_link_libraries(kerf_gpu_runtime INTERFACE CUDA::cudart_static ${CMAKE_DL_LIBS})

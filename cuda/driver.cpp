@@ -22,12 +22,6 @@ constexpr int kWarpSize = 32;
 // Enough blocks in an ordinary launch to even out their differences, and few enough that each has work worth starting.
 constexpr int kGridBlocksPerMultiprocessor = 32;
 
-void* allocate_pinned(std::size_t bytes) {
-  void* memory = nullptr;
-  check(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped), "allocating page-locked memory");
-  return memory;
-}
-
 int team_blocks_from_environment() {
   const char* const text = std::getenv("KERF_CUDA_BLOCKS");
   if (text == nullptr || *text == '\0') return 0;
@@ -78,6 +72,7 @@ Driver::~Driver() {
   arena_.reset();
   if (pool_ != nullptr) cudaMemPoolDestroy(pool_);
   staging_.clear();
+  pipeline_.reset();
   barrier_count_.reset();
   cudaGetLastError();
 }
@@ -127,8 +122,17 @@ void Driver::release_lent(void* memory) noexcept {
   release(memory);
 }
 
+TransferPipeline* Driver::pipeline_for(const void* host, std::size_t bytes) {
+  if (!host_copy_ || !TransferPipeline::suits(host, bytes)) return nullptr;
+  return pipeline_ ? &*pipeline_ : &pipeline_.emplace(host_copy_);
+}
+
 // A copy straight from the caller's memory may still be reading it after the call, so a large one is waited for.
 void Driver::upload(void* to, const void* host, std::size_t bytes) {
+  if (TransferPipeline* const pipeline = pipeline_for(host, bytes)) {
+    pipeline->upload(static_cast<std::byte*>(to), static_cast<const std::byte*>(host), bytes, busy_stream());
+    return wait();
+  }
   const bool small = bytes <= kLargestStagedTransfer;
   if (small) host = std::memcpy(stage(bytes), host, bytes);
   check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyDefault, busy_stream()), "copying to the device");
@@ -136,6 +140,10 @@ void Driver::upload(void* to, const void* host, std::size_t bytes) {
 }
 
 void Driver::download(void* host, const void* from, std::size_t bytes) {
+  if (TransferPipeline* const pipeline = pipeline_for(host, bytes)) {
+    pipeline->download(static_cast<std::byte*>(host), static_cast<const std::byte*>(from), bytes, busy_stream());
+    return wait();
+  }
   void* const to = bytes <= kLargestStagedTransfer ? stage(bytes) : host;
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, busy_stream()), "copying from the device");
   wait();

@@ -10,10 +10,12 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "exec/gpu/runtime.hpp"
 #include "gpu/launch_trace.hpp"
+#include "gpu/pinned.hpp"
 #include "gpu/plan.hpp"
 
 namespace kerf::gpu {
@@ -32,6 +34,7 @@ class Driver : public Gpu {
   [[nodiscard]] int ordinal() const override { return ordinal_; }
   void set_stream(Stream stream) override;
   void set_tuning(const Tuning& tuning) override;
+  void set_host_copy(HostCopy copy) override { host_copy_ = std::move(copy); }
   [[nodiscard]] std::size_t free_bytes() override;
   void start_trace(std::set<std::size_t> profiled) override;
   std::vector<TracedLaunch> finish_trace() override;
@@ -67,13 +70,8 @@ class Driver : public Gpu {
   }
 
  private:
-  struct FreePinned {
-    void operator()(void* memory) const { cudaFreeHost(memory); }
-  };
-  // Page-locked host memory that the device can reach.
-  template <class T>
-  using Pinned = std::unique_ptr<T, FreePinned>;
-
+  // Null where CUDA's own copy will do.
+  TransferPipeline* pipeline_for(const void* host, std::size_t bytes);
   bool start_grid(const char* name, const Plan& plan, const void* entry, void** arguments);
   // Every launch goes through here: call(stream) puts it in the stream. Only kerf's kernels have a plan and an entry.
   cudaError_t issue(const char* name, const std::function<cudaError_t(cudaStream_t)>& call, const Plan* plan = nullptr,
@@ -106,6 +104,8 @@ class Driver : public Gpu {
   std::int64_t* grid_barriers_ = nullptr;   // The device's address of that count.
   std::vector<Pinned<std::byte>> staging_;  // Pages of kLargestStagedTransfer bytes.
   std::size_t staged_ = 0;                  // Where in them the copies in flight end.
+  HostCopy host_copy_;
+  std::optional<TransferPipeline> pipeline_;  // Made on first use.
   std::unique_ptr<Arena> arena_;
 };
 

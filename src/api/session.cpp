@@ -130,7 +130,9 @@ void Session::pick_gpu(NodeRanks node) {
 
 void Session::open_gpu(int otherwise) {
   const int ordinal = ordinal_ == kNone ? otherwise : ordinal_;
-  gpu_ = gpu::open(ordinal, options_.stream, gpu_allocator(options_));
+  std::unique_ptr<gpu::Gpu> opened = gpu::open(ordinal, options_.stream, gpu_allocator(options_));
+  opened->set_host_copy([this](void* to, const void* from, std::size_t bytes) { cpu_->copy(to, from, bytes); });
+  gpu_ = std::move(opened);
   ordinal_ = ordinal;
   gpu_owner_ = getpid();
   note_gpu_started();

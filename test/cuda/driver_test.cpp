@@ -114,6 +114,22 @@ TEST_F(CudaDriver, UploadsKeepTheirBytesUntilTheStreamRuns) {
   }
 }
 
+TEST_F(CudaDriver, LargeArraysTravelThroughTwoPinnedChunks) {
+  state().free_bytes = std::size_t{1} << 30U;
+  const auto gpu = open(0);
+  std::size_t copied = 0;
+  gpu->set_host_copy([&](void* to, const void* from, std::size_t bytes) {
+    std::memcpy(to, from, bytes);
+    copied += bytes;
+  });
+  std::vector<int> values(13'000'001);
+  std::iota(values.begin(), values.end(), 0);
+  const int pinned_before = state().host_allocations;
+  EXPECT_TRUE(download(*gpu, upload(*gpu, values).span()) == values);
+  EXPECT_EQ(copied, 2 * values.size() * sizeof(int));
+  EXPECT_EQ(state().host_allocations - pinned_before, 2);
+}
+
 TEST_F(CudaDriver, WorksOnTheCallersStreamAndKeepsTheOrderAcrossAChange) {
   const auto gpu = open(0, stream_number(10));
   const Buffer<int> buffer = upload(*gpu, std::vector{1, 2, 3});

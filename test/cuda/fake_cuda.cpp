@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "cuda/fake_cuda.hpp"
@@ -20,6 +21,7 @@ struct CUevent_st {
   cudaStream_t stream = nullptr;
   int operations = 0;
   int waits = 0;
+  std::shared_ptr<bool> has_happened;
 };
 
 namespace kerf::fake_cuda {
@@ -241,7 +243,17 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     event->stream = stream;
     event->operations = state().device_operations;
     event->waits = state().waits;
+    event->has_happened = std::make_shared<bool>(false);
+    state().queues[stream].emplace_back([flag = event->has_happened] { *flag = true; });
   });
+}
+// Runs no more than it has to, so that a buffer which is used too early shows.
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  for (auto& queue = state().queues[event->stream]; !*event->has_happened; queue.erase(queue.begin())) queue.front()();
+  return attempt(__func__, [] {});
+}
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* /*pointer*/) {
+  return attempt(__func__, [&] { attributes->type = cudaMemoryTypeUnregistered; });
 }
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   const cudaStream_t earlier = event->stream;

@@ -61,6 +61,9 @@ struct Allocator {
   std::function<void(void* memory, std::size_t bytes, Stream stream)> release;
 };
 
+// As std::memcpy, with several threads.
+using HostCopy = std::function<void(void* to, const void* from, std::size_t bytes)>;
+
 // A kernel, a call of CUB, a fill or a copy within the device, as it ran.
 struct TracedLaunch {
   std::string name;
@@ -83,6 +86,8 @@ class Gpu : public Device {
   // before further work; a caller's allocator still gets it with what it is asked to release.
   virtual void set_stream(Stream stream) = 0;
   virtual void set_tuning(const Tuning& tuning) = 0;
+  // Speeds up large transfers.
+  virtual void set_host_copy(HostCopy /*copy*/) {}
   // Without the memory that the arena holds.
   [[nodiscard]] virtual std::size_t free_bytes() = 0;
 
