@@ -12,6 +12,8 @@ namespace {
 // The plan does not know the type of a tally's sums.
 constexpr int kWidestSum = sizeof(Sum);
 constexpr int kWidestSlot = kWidestSum + sizeof(Vertex);
+// A tally with a larger range of keys is taken to sum by vertex, where nearly every entry brings a new key.
+constexpr Vertex kFewKeys = 1024;
 // Keeps the scratch small beside the graph, which takes at least 4 bytes per unit of work.
 constexpr Index kHubBytesPerWork = 2;
 
@@ -31,8 +33,13 @@ void choose_blocks(Plan& plan, Index work, const Tuning& tuning, const Capacity&
   plan.blocks = plan.cooperative ? teams * plan.team_blocks : std::min(teams, capacity.grid_blocks);
 }
 
-void choose_rows(Plan& plan, const Tuning& tuning) {
-  plan.thread_row = tuning.thread_row;
+void choose_rows(Plan& plan, const Tuning& tuning, int warp_size) {
+  plan.thread_row = plan.key_range > kFewKeys ? std::min(tuning.thread_row, tuning.thread_keys) : tuning.thread_row;
+  plan.entries_per_pick = tuning.entries_per_pick;
+  // Tiles have two lanes or more, so their tables stay aligned for the widest sums.
+  plan.lane_table_bytes = plan.warp_table_bytes / warp_size / (kWidestSum / 2) * (kWidestSum / 2);
+  plan.tile_entries = tuning.tile_entries;
+  if (plan.key_range > 0) plan.tile_entries = std::min(plan.tile_entries, plan.lane_table_bytes / kWidestSlot);
   const int hashed_keys = (plan.warp_table_bytes / kWidestSlot - 1) * 3 / 4;
   plan.warp_row = fits_warp_table(tuning.warp_row, plan) ? tuning.warp_row : hashed_keys;
   plan.has_block_rows = plan.longest_row > plan.warp_row;
@@ -59,7 +66,8 @@ void validate(const Tuning& tuning) {
   const auto within = [](Index value, Index low, Index high) { return low <= value && value <= high; };
   const bool valid = tuning.team_blocks >= 0 && within(tuning.warps_per_block, 1, kMaxWarpsPerBlock) &&
                      std::has_single_bit(static_cast<unsigned>(tuning.warps_per_block)) && tuning.work_per_block > 0 &&
-                     within(tuning.thread_row, 0, kMaxThreadRow) && tuning.warp_row >= 0 &&
+                     within(tuning.thread_row, 0, kMaxThreadRow) && tuning.thread_keys >= 0 &&
+ within(tuning.entries_per_pick, 0, 1024) && within(tuning.tile_entries, 0, 1024) && tuning.warp_row >= 0 &&
                      within(tuning.warp_table_bytes, 2 * Index{kWidestSlot}, kMaxWarpTableBytes) &&
                      tuning.warp_table_bytes % kWidestSum == 0 && within(tuning.queued_rows, 0, kMaxQueuedRows) &&
                      within(tuning.private_total_bytes, 0, kMaxPrivateTotalBytes) && tuning.hub_bytes >= 0 &&
@@ -76,7 +84,7 @@ Plan plan_teams(int teams, const Shape& shape, const Tuning& tuning, const Capac
   plan.warp_table_bytes = tuning.warp_table_bytes;
   plan.private_total_bytes = tuning.private_total_bytes;
   choose_blocks(plan, shape.work, tuning, capacity);
-  choose_rows(plan, tuning);
+  choose_rows(plan, tuning, capacity.warp_size);
   size_hub_scratch(plan, shape.work, tuning);
   return plan;
 }

@@ -1,6 +1,7 @@
 #include "model/step_cost.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace kerf::model {
@@ -31,6 +32,7 @@ void StepCost::items(Index count) {
 
 void StepCost::begin_rows(Vertex count) {
   layout_ = gpu::lay_out_rows(plan_, count, warps(), warp_size_);
+  picks_ = std::clamp(divide_up(count, warps()), 1, warp_size_);
   const Index lanes = Index{warps()} * warp_size_;
   for (Index number = 0; number < warps(); ++number) {
     Warp& warp = warps_[layout_.spread ? spread(number) : number];
@@ -47,9 +49,9 @@ void StepCost::row(Vertex item, Index length) {
   const Index lanes = Index{warps()} * warp_size_;
   const Index number = (item % lanes >> layout_.run_bits) % warps();
   const bool by_block = plan_.has_block_rows && length > plan_.warp_row;
-  body_ = {.lanes = length <= layout_.thread_row ? 1
-                    : by_block                   ? plan_.block_size
-                                                 : warp_size_,
+  const int tile = std::max(gpu::lanes_for_row(plan_, length, warp_size_),
+                            static_cast<int>(std::bit_floor(static_cast<unsigned>(warp_size_ / picks_))));
+  body_ = {.lanes = length <= gpu::longest_thread_row(plan_, picks_) ? 1 : by_block ? plan_.block_size : tile,
            .warp = layout_.spread ? spread(number) : static_cast<int>(number),
            .round = item / lanes,
            .time = kLoadsPerBody * load_};
@@ -93,7 +95,7 @@ void StepCost::end_body() {
   if (body.lanes > warp_size_) {
     block_times_[body.warp / warps_per_block_] += body.time;
   } else if (body.lanes > 1) {
-    warp.time += body.time;
+    warp.time += body.time * body.lanes / warp_size_;  // A warp's tiles work side by side.
   } else {
     if (std::exchange(warp.round, body.round) != body.round) warp.slowest_in_round = 0;
     warp.time += std::max(body.time - warp.slowest_in_round, 0.0);

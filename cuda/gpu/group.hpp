@@ -11,8 +11,8 @@
 
 namespace kerf::gpu {
 
-// A thread, a warp or a block. The size is a run-time value, the same throughout a warp, so that a kernel holds one
-// copy of each body instead of three.
+// A thread, a tile of a warp's lanes, a warp or a block. The size is a run-time value, the same throughout a warp, so
+// that a kernel holds one copy of each body.
 class Group {
  public:
   static constexpr int kScratchSums = 256;
@@ -27,7 +27,7 @@ class Group {
     if (is_block()) {
       hw::block_sync(site);
     } else if (!is_thread()) {
-      hw::warp_sync(site);
+      hw::warp_sync(tile_of(size_), site);
     }
   }
 
@@ -57,6 +57,19 @@ class Group {
     }
   }
 
+  // A repeated item changes no maximum, so the batch needs no loop of its own.
+  template <class I, class Fetch>
+  KERF_DEVICE auto max_of(I begin, I end, Fetch&& fetch) const {
+    const auto stride = static_cast<I>(size_);
+    decltype(fetch(begin)) most = 0;
+    KERF_ROLLED
+    for (I i = begin + static_cast<I>(rank()); i < end; i += kFetchBatch * stride) {
+      KERF_UNROLLED
+      for (int j = 0; j < kFetchBatch; ++j) most = greater(most, fetch(lesser<I>(i + j * stride, end - 1)));
+    }
+    return max(most);
+  }
+
   template <class T>
   KERF_DEVICE T sum(T value) const {
     return reduce<Reduction::kSum>(value);
@@ -71,23 +84,30 @@ class Group {
   }
 
   template <class T>
-  KERF_DEVICE T exclusive_sum(T value) const {
-    if (is_thread()) return 0;
-    const T inclusive = warp_inclusive_sum(value);
-    if (!is_block()) return inclusive - value;
+  KERF_DEVICE Scanned<T> scan(T value) const {
+    if (is_thread()) return {0, value};
+    const int tile = lesser(size_, hw::warp_size());
+    const T inclusive = tile_inclusive_sum(value, tile);
+    if (!is_block()) return {inclusive - value, hw::shuffle(tile_of(tile), inclusive, lane_in_warp() | (tile - 1))};
     const T of_warp = gather_from_warps(inclusive, hw::warp_size() - 1);
-    return inclusive - value + warp_reduce<Reduction::kSum>(lane_in_warp() < warp_in_block() ? of_warp : T{0});
+    return {inclusive - value + warp_reduce<Reduction::kSum>(lane_in_warp() < warp_in_block() ? of_warp : T{0}),
+            warp_reduce<Reduction::kSum>(lane_in_warp() < warps_in_block() ? of_warp : T{0})};
+  }
+  template <class T>
+  KERF_DEVICE T exclusive_sum(T value) const {
+    return scan(value).before;
   }
 
   template <class T>
   KERF_DEVICE T broadcast(T leaders_value) const {
     if (is_thread()) return leaders_value;
-    return hw::shuffle(hw::whole_warp(), is_block() ? gather_from_warps(leaders_value, 0) : leaders_value, 0);
+    if (is_block()) return hw::shuffle(hw::whole_warp(), gather_from_warps(leaders_value, 0), 0);
+    return hw::shuffle(tile_of(size_), leaders_value, lane_in_warp() & -size_);
   }
 
   [[nodiscard]] KERF_DEVICE bool any(bool value, int site = __builtin_LINE()) const {
     if (is_thread()) return value;
-    return is_block() ? hw::block_any(value, site) : hw::ballot(value) != 0;
+    return is_block() ? hw::block_any(value, site) : hw::ballot(tile_of(size_), value) != 0;
   }
 
   template <class T>
@@ -107,7 +127,7 @@ class Group {
   }
 
   [[nodiscard]] KERF_DEVICE Span<Sum> scratch() const {
-    hw::expect(!is_thread(), "a row's group has no scratch");
+    hw::expect(size_ >= hw::warp_size(), "a row's group has no scratch");
     return {reinterpret_cast<Sum*>(shared_table()), kScratchSums};
   }
 
@@ -131,8 +151,8 @@ class Group {
     });
 
     const GroupTable<W> table(memory_of(open), open.layout);
-    const Places places = is_thread() ? Places{0, own.size()} : count_keys(table, open.layout.slots);
-    Vertex place = places.first;
+    const Scanned<Vertex> places = is_thread() ? Scanned<Vertex>{0, own.size()} : count_keys(table, open.layout.slots);
+    Vertex place = places.before;
     each(0U, is_thread() ? static_cast<std::uint32_t>(own.size()) : open.layout.slots, [&](std::uint32_t slot) {
       Vertex key = kNone;
       W total = 0;
@@ -155,7 +175,7 @@ class Group {
   KERF_DEVICE static void note_undo() {}
 
  private:
-  // A block's table is those of its warps, joined.
+  // A block's table is those of its warps, joined. A tile has its lanes' share of its warp's.
   struct Tables {
     alignas(Sum) std::byte bytes[kMaxWarpsPerBlock * kMaxWarpTableBytes];
   };
@@ -170,14 +190,9 @@ class Group {
     HubLease lease;  // Of no units for a table in shared memory.
   };
 
-  // This lane's keys take the places from `first` on.
-  struct Places {
-    Vertex first;
-    Vertex total;
-  };
-
   [[nodiscard]] KERF_DEVICE bool is_thread() const { return size_ == 1; }
   [[nodiscard]] KERF_DEVICE bool is_block() const { return size_ > hw::warp_size(); }
+  [[nodiscard]] KERF_DEVICE bool is_tile() const { return size_ < hw::warp_size(); }
   [[nodiscard]] KERF_DEVICE int first_warp() const { return is_block() ? 0 : warp_in_block(); }
 
   // Gives lane i of every warp what lane `from` of warp i holds; lanes past the last warp get a repeat.
@@ -194,6 +209,7 @@ class Group {
   template <Reduction kKind, class T>
   KERF_DEVICE T reduce(T value) const {
     if (is_thread()) return value;
+    if (is_tile()) return tile_reduce<kKind>(value, size_);
     value = warp_reduce<kKind>(value);
     if (!is_block()) return value;
     value = gather_from_warps(value, 0);
@@ -201,7 +217,8 @@ class Group {
   }
 
   [[nodiscard]] KERF_DEVICE std::byte* shared_table() const {
-    return &hw::shared<Tables>().bytes[first_warp() * kMaxWarpTableBytes];
+    const int in_warp = (lane_in_warp() & -size_) * plan_.lane_table_bytes;
+    return &hw::shared<Tables>().bytes[first_warp() * kMaxWarpTableBytes + in_warp];
   }
 
   [[nodiscard]] KERF_DEVICE std::byte* memory_of(const OpenTable& open) const {
@@ -212,7 +229,9 @@ class Group {
   template <class W>
   KERF_DEVICE OpenTable open_table(Index bound) const {
     const int shared_bytes = plan_.warp_table_bytes * (is_block() ? warps_in_block() : 1);
-    OpenTable open{lay_out_table(bound, plan_.key_range, sizeof(W), shared_bytes), {}};
+    OpenTable open{is_tile() ? lay_out_tile_table(bound, plan_.key_range, sizeof(W), size_ * plan_.lane_table_bytes)
+                             : lay_out_table(bound, plan_.key_range, sizeof(W), shared_bytes),
+                   {}};
     if (open.layout.shared) {
       hw::reached(open.layout.direct ? Path::kSharedDirectTable : Path::kSharedHashTable);
     } else {
@@ -240,11 +259,11 @@ class Group {
   }
 
   template <class W>
-  KERF_DEVICE Places count_keys(const GroupTable<W>& table, std::uint32_t slots) const {
+  KERF_DEVICE Scanned<Vertex> count_keys(const GroupTable<W>& table, std::uint32_t slots) const {
     sync();
     Vertex mine = 0;
     each(0U, slots, [&](std::uint32_t slot) { mine += table.sum(slot) != 0 ? 1 : 0; });
-    return {exclusive_sum(mine), sum(mine)};
+    return scan(mine);
   }
 
   const Plan& plan_;

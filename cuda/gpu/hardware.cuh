@@ -40,7 +40,7 @@ __device__ T& shared() {
 }
 
 // `site` lets the simulated device tell barriers apart.
-__device__ inline void warp_sync(int /*site*/) { __syncwarp(); }
+__device__ inline void warp_sync(Mask lanes, int /*site*/) { __syncwarp(lanes); }
 __device__ inline void block_sync(int /*site*/) { __syncthreads(); }
 __device__ inline bool block_any(bool value, int /*site*/) { return __syncthreads_or(value ? 1 : 0) != 0; }
 __device__ inline void grid_sync(int /*site*/) { cooperative_groups::this_grid().sync(); }
@@ -51,7 +51,7 @@ __device__ inline void acquire(const void* /*token*/) { __threadfence(); }
 // In a loop that waits for another block, which is resident.
 __device__ inline void spin() {}
 
-__device__ inline Mask ballot(bool value) { return __ballot_sync(whole_warp(), value ? 1 : 0); }
+__device__ inline Mask ballot(Mask lanes, bool value) { return __ballot_sync(lanes, value ? 1 : 0) & lanes; }
 template <class T>
 __device__ T shuffle(Mask lanes, T value, int from) {
   return __shfl_sync(lanes, value, from);

@@ -8,6 +8,7 @@ enum class Path {
   kGridTeam,
   kTeamsSideBySide,
   kThreadRow,
+  kTileRow,
   kWarpRow,
   kBlockRow,
   kFullRowQueue,

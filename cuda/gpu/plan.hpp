@@ -31,12 +31,15 @@ struct Plan {
 
   bool has_block_rows = false;
   int thread_row = 0;
+  int entries_per_pick = 0;
+  int tile_entries = 0;  // Per lane. Even if all are different keys, they fit its table.
   int warp_row = 0;
   int queued_rows = 0;
 
   Vertex key_range = 0;
   Index longest_row = 0;
   int warp_table_bytes = 0;
+  int lane_table_bytes = 0;
   int private_total_bytes = 0;
   HubScratch hubs;
 
@@ -62,22 +65,31 @@ Plan plan_for_each(Index count, const Tuning& tuning, const Capacity& capacity);
 
 // How `each_row` deals its items to the warps of a team.
 struct RowLayout {
-  int thread_row;  // The longest row that one lane takes alone.
-  int run_bits;    // Warps take runs of 2^run_bits consecutive items in turn.
-  bool spread;     // Whether consecutive runs go to different blocks.
+  int run_bits;  // Warps take runs of 2^run_bits consecutive items in turn.
+  bool spread;   // Whether consecutive runs go to different blocks.
 };
 
 KERF_ANYWHERE inline RowLayout lay_out_rows(const Plan& plan, std::uint32_t count, int warps, int warp_size) {
-  // What sharing a row costs a warp, in entries that one thread could have read instead.
-  constexpr int kEntriesPerSharedRow = 4;
-  const auto per_warp = static_cast<int>(lesser<std::uint32_t>(divide_up<std::uint32_t>(count, warps), 32));
   // Runs are short if that gives every warp some, and where there are hubs, which tend to have neighbouring ids.
   const int longest_run = plan.has_block_rows ? greater(warp_size / 4, 1) : warp_size;
   int run_bits = 0;
-  while (1 << run_bits < lesser(per_warp, longest_run)) ++run_bits;
-  // A warp with few rows finishes sooner if it shares even short ones.
-  return {lesser(plan.thread_row, kEntriesPerSharedRow * per_warp), run_bits,
-          plan.has_block_rows || count < static_cast<std::uint32_t>(warps * warp_size)};
+  KERF_ROLLED
+  while (1 << run_bits < longest_run && static_cast<std::uint32_t>(warps) << run_bits < count) ++run_bits;
+  return {run_bits, plan.has_block_rows || count < static_cast<std::uint32_t>(warps * warp_size)};
+}
+
+// The longest row that one lane takes alone. A warp that has picked few rows finishes sooner if it shares short ones.
+KERF_ANYWHERE inline int longest_thread_row(const Plan& plan, int picked_rows) {
+  return lesser(plan.thread_row, greater(picked_rows * plan.entries_per_pick / 4, kFetchBatch));
+}
+
+// The fewest lanes of a warp that may share a row.
+KERF_ANYWHERE inline int lanes_for_row(const Plan& plan, Index length, int warp_size) {
+  constexpr int kMostTiles = 8;
+  const auto entries = static_cast<int>(lesser<Index>(length, Index{plan.tile_entries + 1} * warp_size));
+  int lanes = greater(warp_size / kMostTiles, 2);
+  while (lanes < warp_size && lanes * plan.tile_entries < entries) lanes *= 2;
+  return lanes;
 }
 
 // The table of one tally: `slots` sums, followed by as many keys unless it is indexed by key.
@@ -103,6 +115,12 @@ KERF_ANYWHERE inline TableLayout lay_out_table(Index bound, Vertex key_range, in
   if (direct_fits && (range <= wanted || !hash_fits)) return {range, true, true};
   if (hash_fits) return {lesser(wanted, room), false, true};
   return {lesser(range, wanted), range <= wanted, false};
+}
+
+// A tile's table is always in shared memory, however full that makes it.
+KERF_ANYWHERE inline TableLayout lay_out_tile_table(Index bound, Vertex key_range, int sum_bytes, int shared_bytes) {
+  const int hashed = lesser(2 * static_cast<int>(bound) + 1, shared_bytes / (sum_bytes + int{sizeof(Vertex)}));
+  return {static_cast<std::uint32_t>(lesser(key_range, hashed)), key_range <= hashed, true};
 }
 
 }  // namespace kerf::gpu

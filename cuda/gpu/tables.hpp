@@ -21,22 +21,32 @@ class ThreadTable {
     W sums[kMaxThreadRow - kRegisters];
   };
 
-  KERF_DEVICE explicit ThreadTable(Overflow& overflow) : overflow_(overflow) {}
+  KERF_DEVICE explicit ThreadTable(Overflow& overflow) : overflow_(overflow) {
+    KERF_UNROLLED
+    for (Vertex& key : keys_) key = kNone;
+  }
 
   [[nodiscard]] KERF_DEVICE int size() const { return size_; }
 
+  // Most keys are known, and cost a comparison and an addition for each register. A new one shifts the others up.
   KERF_DEVICE void add(Vertex key, W weight) {
-    bool placed = false;
+    bool is_known = false;
     KERF_UNROLLED
     for (int i = 0; i < kRegisters; ++i) {
-      const bool here = !placed && (i == size_ || keys_[i] == key);
-      size_ += here && i == size_ ? 1 : 0;
-      keys_[i] = here ? key : keys_[i];
-      sums_[i] += here ? weight : W{0};
-      placed = placed || here;
+      if (keys_[i] == key) sums_[i] += weight;
+      is_known |= keys_[i] == key;
     }
-    hw::reached(placed ? Path::kRegisterKey : Path::kOverflowKey);
-    if (!placed) add_to_overflow(key, weight);
+    if (is_known) return;
+    hw::reached(size_ < kRegisters ? Path::kRegisterKey : Path::kOverflowKey);
+    if (size_ >= kRegisters) return add_to_overflow(key, weight);
+    KERF_UNROLLED
+    for (int i = kRegisters - 1; i > 0; --i) {
+      keys_[i] = keys_[i - 1];
+      sums_[i] = sums_[i - 1];
+    }
+    keys_[0] = key;
+    sums_[0] = weight;
+    ++size_;
   }
 
   // Called for index 0, 1, 2 and so on: it shifts the registers down instead of indexing them.
@@ -67,7 +77,7 @@ class ThreadTable {
 
   Overflow& overflow_;
   int size_ = 0;
-  Vertex keys_[kRegisters] = {};
+  Vertex keys_[kRegisters];
   W sums_[kRegisters] = {};
 };
 

@@ -27,6 +27,7 @@ class Team {
   }
 
   [[nodiscard]] KERF_DEVICE bool leader() const { return hw::thread() == 0 && block().index == 0; }
+  [[nodiscard]] KERF_DEVICE int blocks() const { return plan_.team_blocks; }
 
   KERF_DEVICE void sync(int site = __builtin_LINE()) {
     if (plan_.team_blocks == 1) return hw::block_sync(site);
@@ -62,11 +63,25 @@ class Team {
 
   template <class Pick, class Body>
   KERF_DEVICE void each_row(Vertex count, Pick&& pick, Body&& body) const {
-    RowScheduler scheduler(plan_, block(), count);
+    RowScheduler<false> scheduler(plan_, block(), count);
     KERF_ROLLED
-    for (RowScheduler::Task task{}; scheduler.next(pick, task);) {
+    for (RowTask task{}; scheduler.next(pick, task);) {
       Group group(plan_, task.lanes);
       if (task.id != kNone) body(group, task.id);
+    }
+  }
+
+  template <class Pick, class Body, class Finish>
+  KERF_DEVICE void each_row(Vertex count, Pick&& pick, Body&& body, Finish&& finish) const {
+    RowScheduler<true> scheduler(plan_, block(), count);
+    KERF_ROLLED
+    for (RowTask task{}; scheduler.next(pick, task);) {
+      if (task.id == kNone) continue;
+      if (Group group(plan_, task.lanes); task.lanes == RowTask::kFinishes) {
+        finish(task.id);
+      } else {
+        body(group, task.id);
+      }
     }
   }
 

@@ -22,6 +22,12 @@ KERF_DEVICE inline int warps_in_block() {
 enum class Reduction { kSum, kMax, kMin };
 
 template <Reduction kKind, class T>
+KERF_DEVICE T combine(T value, T other) {
+  if constexpr (kKind == Reduction::kSum) return value + other;
+  return kKind == Reduction::kMax ? greater(value, other) : lesser(value, other);
+}
+
+template <Reduction kKind, class T>
 KERF_DEVICE T warp_reduce(T value) {
   static_assert(sizeof(T) == 4 || sizeof(T) == 8, "collectives take 32- and 64-bit integers");
   if constexpr (hw::kReducesWords && sizeof(T) == 4) {
@@ -39,22 +45,35 @@ KERF_DEVICE T warp_reduce(T value) {
   } else {
     KERF_UNROLLED
     for (int distance = hw::warp_size() / 2; distance > 0; distance /= 2) {
-      const T other = hw::shuffle(hw::whole_warp(), value, lane_in_warp() ^ distance);
-      if constexpr (kKind == Reduction::kSum) value += other;
-      if constexpr (kKind == Reduction::kMax) value = greater(value, other);
-      if constexpr (kKind == Reduction::kMin) value = lesser(value, other);
+      value = combine<kKind>(value, hw::shuffle(hw::whole_warp(), value, lane_in_warp() ^ distance));
     }
   }
   return value;
 }
 
+// A tile is an aligned run of a warp's lanes, whose `size` is a power of two.
+KERF_DEVICE inline hw::Mask tile_of(int size) {
+  return hw::whole_warp() >> (hw::warp_size() - size) << (lane_in_warp() & -size);
+}
+
+template <Reduction kKind, class T>
+KERF_DEVICE T tile_reduce(T value, int size) {
+  const hw::Mask tile = tile_of(size);
+  KERF_ROLLED
+  for (int distance = size / 2; distance > 0; distance /= 2) {
+    value = combine<kKind>(value, hw::shuffle(tile, value, lane_in_warp() ^ distance));
+  }
+  return value;
+}
+
 template <class T>
-KERF_DEVICE T warp_inclusive_sum(T value) {
-  const int lane = lane_in_warp();
-  KERF_UNROLLED
-  for (int distance = 1; distance < hw::warp_size(); distance *= 2) {
-    const T below = hw::shuffle(hw::whole_warp(), value, greater(lane - distance, 0));
-    if (lane >= distance) value += below;
+KERF_DEVICE T tile_inclusive_sum(T value, int size) {
+  const hw::Mask tile = tile_of(size);
+  const int rank = lane_in_warp() & (size - 1);
+  KERF_ROLLED
+  for (int distance = 1; distance < size; distance *= 2) {
+    const T below = hw::shuffle(tile, value, lane_in_warp() - lesser(distance, rank));
+    if (rank >= distance) value += below;
   }
   return value;
 }

@@ -11,7 +11,7 @@ struct Extent {
   Offset longest_row;
 };
 
-struct MergedEntry {
+struct alignas(8) MergedEntry {
   Vertex neighbour;
   Weight weight;
 };
@@ -81,14 +81,13 @@ struct MergeRows {
         weights[Index{c} * constraints + constraint] = weight;
       }
     });
-    if (team.leader()) degrees[count] = 0;
     team.fold_sum(extent->entries, entries);
     team.fold_max(extent->longest_row, longest);
   }
 };
 
-void pack_rows(Executor& exec, const Graph& coarse, Span<const Offset> slots, Span<const MergedEntry> merged,
-               Span<Vertex> neighbours, Span<Weight> weights);
+// `coarse.offsets` holds the degrees at first.
+void pack_rows(Executor& exec, OwnedGraph& coarse, Span<const Offset> slots, Span<const MergedEntry> merged);
 
 // `extent` is 0 at first.
 template <class Rows>
@@ -100,15 +99,14 @@ OwnedGraph merge_rows(Executor& exec, const Rows& rows, const Slots& slots, cons
   coarse.offsets = Buffer<Offset>(exec, Index{loose.vertices} + 1);
   coarse.vertex_weights = Buffer<Weight>(exec, Index{loose.vertices} * constraints);
   const Buffer<MergedEntry> merged(exec, loose.entries);
-  exec.launch("merge rows", shape, MergeRows<Rows>{rows, slots, merged, coarse.offsets, coarse.vertex_weights, extent});
-  exclusive_scan(exec, coarse.offsets.span());
+  exec.launch_step("merge rows", shape, MergeRows<Rows>{rows, slots, merged, coarse.offsets, coarse.vertex_weights, extent});
   const Extent packed = sizes == Sizes::kExact ? download_one(exec, extent) : loose;
 
   coarse.neighbours = Buffer<Vertex>(exec, packed.entries);
   coarse.edge_weights = Buffer<Weight>(exec, packed.entries);
   coarse.view = {loose.vertices, constraints,       packed.entries,      packed.longest_row,
                  coarse.offsets, coarse.neighbours, coarse.edge_weights, coarse.vertex_weights};
-  pack_rows(exec, coarse.view, slots.starts, merged, coarse.neighbours, coarse.edge_weights);
+  pack_rows(exec, coarse, slots.starts, merged);
   return coarse;
 }
 

@@ -40,8 +40,17 @@ constexpr int registers_of() {
 
 // One item of Team::each_row: an id for the body, and the number of entries that picks its group.
 struct Row {
+  static constexpr Index kOnlyFinish = -1;  // As a length, where `each_row` has a `finish`: it skips the body.
+
   Vertex id = kNone;  // kNone skips the item.
   Index length = 0;
+};
+
+// What Group::scan gives a lane.
+template <class T>
+struct Scanned {
+  T before;  // The sum over the lanes of lower rank.
+  T total;
 };
 
 // Operations take effect in call order. Only `download` and `wait` make the host wait.

@@ -134,6 +134,35 @@ struct Graph {
   [[nodiscard]] Shape shape(Index key_range = 0) const { return {Index{vertices} + entries, key_range, longest_row}; }
 };
 
+// body(row, entry) for all entries of the rows with these offsets. The lanes of a warp take consecutive entries whatever
+// the rows' lengths, so their loads and stores coalesce. Part of a step.
+template <class Body>
+KERF_DEVICE void each_entry(Team& team, Span<const Offset> offsets, Body&& body) {
+  constexpr int kRunsPerBlock = 8;
+  const Index rows = offsets.size() - 1;
+  const Index entries = offsets[rows];
+  const int runs = kRunsPerBlock * team.blocks();
+  const Index run_length = divide_up<Index>(entries, Index{32} * runs) * 32;
+  team.each_warp(runs, [&](auto& group, Vertex run) {
+    const auto begin = static_cast<Offset>(lesser(run * run_length, entries));
+    const auto end = static_cast<Offset>(lesser(begin + run_length, entries));
+    Index row = 0;
+    Index step = rows;
+    // Takes `row` to that of the entry, which is less than `step` further.
+    const auto bisect = [&](Offset entry) {
+      KERF_ROLLED
+      for (; step > 1; step -= step / 2) row += offsets[lesser(row + step / 2, rows)] <= entry ? step / 2 : 0;
+    };
+    if (begin < end) bisect(begin);
+    group.each(begin, end, [&](Offset entry) {
+      KERF_ROLLED
+      for (; offsets[lesser(row + step, rows)] <= entry; step *= 2) row += step;
+      bisect(entry);
+      body(static_cast<Vertex>(row), entry);
+    });
+  });
+}
+
 // Owns a graph's arrays. Any of them may be left empty, with the view pointing elsewhere.
 struct OwnedGraph {
   Graph view;

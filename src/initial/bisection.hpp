@@ -12,7 +12,7 @@ struct BisectionEffort {
   int starts = 8;        // Greedy growings on the coarsest level.
   int passes = 4;
   Vertex patience = 30;          // Fruitless moves before a pass gives up, on a small subgraph.
-  Vertex block_subgraph = 4096;  // From this mean size on, a subgraph gets a block, not a warp. Never affects results.
+  Vertex block_subgraph = 320;   // From this mean size on, a subgraph gets a block, not a warp. Never affects results.
 };
 
 struct BisectionGoal {

@@ -8,7 +8,8 @@ namespace kerf::KERF_FLAVOUR {
 
 // Each vertex has a queue and a unique key, or 0 when it is in none. Vertices are cut into chunks, and each queue
 // keeps an upper bound on every chunk's keys. Raising a key is one atomic, and bounds are lowered only when a search
-// finds them stale. A search returns the true maximum, so the size of chunks does not affect it.
+// finds them stale. A search returns the true maximum, so the size of chunks does not affect it. A group with
+// few vertices per lane keeps no bounds: it reads all keys sooner than it would wait for one atomic.
 class GainQueues {
  public:
   static constexpr int kAnyQueue = -1;
@@ -18,6 +19,7 @@ class GainQueues {
   KERF_DEVICE GainQueues(Group& group, int queues, Span<std::uint64_t> keys, Span<const std::uint8_t> queue_of,
                          Span<std::uint64_t> bounds)
       : keys_(keys), queue_of_(queue_of), bounds_(bounds), queues_(queues) {
+    if (keys.size() <= Index{kMostKeysPerLane} * group.size()) return;
     while ((Index{1} << (2 * chunk_bits_ + 1)) < keys.size() || (1 << chunk_bits_) < lesser(group.size(), 32)) {
       ++chunk_bits_;
     }
@@ -29,14 +31,15 @@ class GainQueues {
   template <class Group>
   KERF_DEVICE void set(Group& group, Vertex v, std::uint64_t key) const {
     keys_[v] = key;
-    group.atomic_max(bounds_[queue_of_[v] * chunks_ + (v >> chunk_bits_)], key);
+    if (chunks_ > 0) group.atomic_max(bounds_[queue_of_[v] * chunks_ + (v >> chunk_bits_)], key);
   }
   KERF_DEVICE void remove(Vertex v) const { keys_[v] = 0; }
   [[nodiscard]] KERF_DEVICE bool holds(Vertex v) const { return keys_[v] != 0; }
 
-  // The highest key in a queue, or 0 if it is empty. Ends in a sync.
+  // The highest key in a queue, or 0 if it is empty. A sync must follow before keys change.
   template <class Group>
   KERF_DEVICE std::uint64_t top(Group& group, int queue) const {
+    if (chunks_ == 0) return top_among(group, queue, 0, static_cast<Vertex>(keys_.size()));
     const Vertex begin = queue == kAnyQueue ? 0 : queue * chunks_;
     const Vertex end = queue == kAnyQueue ? queues_ * chunks_ : begin + chunks_;
     while (true) {
@@ -49,22 +52,26 @@ class GainQueues {
       });
       const std::uint64_t bound = group.max(mine);
       place = group.max(mine == bound ? place : kNone);
-      const std::uint64_t key = bound == 0 ? 0 : top_of_chunk(group, place / chunks_, place % chunks_);
-      group.sync();
+      if (bound == 0) return 0;
+      const Index first = Index{place % chunks_} << chunk_bits_;
+      const auto last = static_cast<Vertex>(lesser(first + (Index{1} << chunk_bits_), keys_.size()));
+      const std::uint64_t key = top_among(group, place / chunks_, static_cast<Vertex>(first), last);
       if (key == bound) return key;
+      group.sync();
       if (group.leader()) bounds_[place] = key;
       group.sync();
     }
   }
 
  private:
+  static constexpr int kMostKeysPerLane = 12;
+
   template <class Group>
-  KERF_DEVICE std::uint64_t top_of_chunk(Group& group, int queue, Vertex chunk) const {
-    std::uint64_t mine = 0;
-    const Index begin = Index{chunk} << chunk_bits_;
-    group.each(begin, lesser(begin + (Index{1} << chunk_bits_), keys_.size()),
-               [&](Index v) { mine = greater(mine, keys_[v] & -static_cast<std::uint64_t>(queue_of_[v] == queue)); });
-    return group.max(mine);
+  KERF_DEVICE std::uint64_t top_among(Group& group, int queue, Vertex begin, Vertex end) const {
+    const auto key_of = [&](Vertex v) {
+      return keys_[v] & -static_cast<std::uint64_t>((queue_of_[v] == queue) | (queue == kAnyQueue));
+    };
+    return group.max_of(begin, end, key_of);
   }
 
   Span<std::uint64_t> keys_;

@@ -15,7 +15,7 @@ struct BisectionScore {
   }
 };
 
-struct Tension {
+struct alignas(2 * sizeof(Weight)) Tension {
   Weight gain;      // Of changing sides.
   Weight strength;  // Weighted degree; negative for a fixed vertex.
 };
@@ -56,13 +56,10 @@ class TwoWay {
     group.sync();
   }
 
-  [[nodiscard]] KERF_DEVICE BisectionScore score() const { return {assess().overweight, cut_}; }
-
   // Moves vertices from side 0, starting at `origin`, until side 1 has `share` of the weight.
   KERF_DEVICE void grow(Vertex origin, double share) {
     Vertex moved = 0;
     const bool free = queues_.holds(origin) && side(origin) == 0;
-    group_.sync();
     for (Vertex v = free ? origin : kNone;; v = kNone) {
       double lack = 0;
       double worst = 0;
@@ -84,17 +81,18 @@ class TwoWay {
     release(moved);
   }
 
-  // Each pass moves the best vertex again and again, and goes back to the best state that it saw.
-  KERF_DEVICE void refine(int passes, Vertex patience) {
-    for (int pass = 0; pass < passes; ++pass) {
+  // Each pass moves the best vertex again and again, and goes back to the best state that it saw. Only the sides are
+  // valid afterwards.
+  KERF_DEVICE BisectionScore refine(int passes, Vertex patience) {
+    for (int pass = 0;; ++pass) {
       Assessment now = assess();
       BisectionScore best{now.overweight, cut_};
       Vertex moved = 0;
       Vertex kept = 0;
-      while (moved - kept < patience) {
+      while (pass < passes && moved - kept < patience) {
         const bool balanced = now.overweight == 0;
         group_.note_move(true);
-        const std::uint64_t key = balanced ? queues_.top(group_, GainQueues::kAnyQueue) : top_of_side(now.worst_queue);
+        const std::uint64_t key = top_of_side(balanced ? GainQueues::kAnyQueue : now.worst_queue);
         const bool found = key != 0 && (!balanced || key >= kBoundary);
         if (found) move(vertex_of(key), moved++);
         group_.note_move(false);
@@ -105,13 +103,15 @@ class TwoWay {
           kept = moved;
         }
       }
-      const bool last = kept == 0 || pass + 1 == passes;
+      if (kept == 0 || pass + 1 == passes) {
+        group_.sync();
+        group_.each(kept, moved, [&](Vertex i) { arrays_.queue[arrays_.moves[i]] ^= 1U; });
+        return best;
+      }
       for (Vertex i = moved - 1; i >= kept; --i) {
         group_.note_undo();
-        flip(arrays_.moves[i], !last);
+        flip(arrays_.moves[i], kNone);
       }
-      cut_ = best.cut;
-      if (last) break;
       release(moved);
     }
   }
@@ -143,61 +143,78 @@ class TwoWay {
     Assessment result;
     double worst = 0;
     const int queues = 2 * graph_.constraints;
-    for (int queue = 0; queue < queues; ++queue) {
-      const double excess =
-          static_cast<double>(greater<Sum>(totals_[queue] - totals_[queues + queue], 0)) * scale(queue / 2);
-      result.overweight += excess;
-      result.worst_queue = excess > worst ? queue : result.worst_queue;
-      worst = greater(worst, excess);
+    KERF_ROLLED
+    for (int c = 0; c < graph_.constraints; ++c) {
+      const Sum over[] = {totals_[2 * c] - totals_[queues + 2 * c],  // NOLINT(modernize-avoid-c-arrays)
+                          totals_[2 * c + 1] - totals_[queues + 2 * c + 1]};
+      if (over[0] <= 0 && over[1] <= 0) continue;
+      for (int side = 0; side < 2; ++side) {
+        const double excess = static_cast<double>(greater<Sum>(over[side], 0)) * scale(c);
+        result.overweight += excess;
+        result.worst_queue = excess > worst ? 2 * c + side : result.worst_queue;
+        worst = greater(worst, excess);
+      }
     }
     return result;
   }
 
   // The top of a queue, else of another on the same side.
   KERF_DEVICE std::uint64_t top_of_side(int queue) {
-    std::uint64_t key = 0;
-    for (int c = 0; c < graph_.constraints && key == 0; ++c) {
-      key = queues_.top(group_, c == 0 ? queue : (queue + 2 * c) % (2 * graph_.constraints));
+    std::uint64_t key = queues_.top(group_, queue);
+    KERF_ROLLED
+    for (int c = 1; c < graph_.constraints && key == 0 && queue != GainQueues::kAnyQueue; ++c) {
+      key = queues_.top(group_, (queue + 2 * c) % (2 * graph_.constraints));
     }
     return key;
   }
 
   KERF_DEVICE void move(Vertex v, Vertex number) {
-    cut_ -= arrays_.tension[v].gain;
     ++clock_;
-    if (group_.leader()) {
-      arrays_.moves[number] = v;
-      queues_.remove(v);
-    }
-    flip(v, true);
+    flip(v, number);
   }
 
-  KERF_DEVICE void flip(Vertex v, bool update_gains) {
-    const int from = side(v);
+  // A move has a number, and an undo has kNone. The moves are a serial chain, so all that depends on v alone is loaded
+  // at once, before the lanes wait for each other.
+  KERF_DEVICE void flip(Vertex v, Vertex number) {
+    const std::uint8_t queue = arrays_.queue[v];
+    const Weight gain = arrays_.tension[v].gain;
+    const Weight first_weight = graph_.weight(first_ + v);
+    const Offset begin = graph_.offsets[first_ + v];
+    const Offset end = graph_.offsets[first_ + v + 1];
+    const int from = queue & 1;
+    cut_ -= gain;
     group_.sync();
-    group_.each(0, graph_.constraints, [&](int c) {
-      const Weight weight = graph_.weight(first_ + v, c);
-      totals_[2 * c + from] -= weight;
-      totals_[2 * c + 1 - from] += weight;
+    group_.each(begin, end, [&](Offset e) {
+      const Vertex u = graph_.neighbours[e] - first_;
+      const Weight w = graph_.edge_weights.empty() ? Weight{1} : graph_.edge_weights[e];
+      Tension tension = arrays_.tension[u];
+      const bool is_queued = queues_.holds(u);
+      tension.gain += w * (2 - 4 * (side(u) ^ from));
+      arrays_.tension[u].gain = tension.gain;
+      queues_.set(group_, u, key_of(u, tension) & -static_cast<std::uint64_t>(is_queued));
     });
     if (group_.leader()) {
-      arrays_.queue[v] ^= 1U;
-      arrays_.tension[v].gain = -arrays_.tension[v].gain;
+      arrays_.queue[v] = queue ^ 1U;
+      arrays_.tension[v].gain = -gain;
+      if (number != kNone) arrays_.moves[number] = v;
+      queues_.remove(v);
+      shift(0, first_weight, from);
     }
-    if (update_gains) {
-      graph_.each_edge(group_, first_ + v, [&](Vertex neighbour, Weight w) {
-        const Vertex u = neighbour - first_;
-        Tension& tension = arrays_.tension[u];
-        tension.gain += w * (2 - 4 * (side(u) ^ from));
-        queues_.set(group_, u, key_of(u, tension) & -static_cast<std::uint64_t>(queues_.holds(u)));
-      });
-    }
+    group_.each(1, graph_.constraints, [&](int c) { shift(c, graph_.weight(first_ + v, c), from); });
     group_.sync();
+  }
+
+  KERF_DEVICE void shift(int constraint, Weight weight, int from) const {
+    const Sum left = totals_[2 * constraint + from] - weight;
+    const Sum entered = totals_[2 * constraint + 1 - from] + weight;
+    totals_[2 * constraint + from] = left;
+    totals_[2 * constraint + 1 - from] = entered;
   }
 
   // Lets the moved vertices move again.
   KERF_DEVICE void release(Vertex moved) {
     clock_ = 0;
+    group_.sync();
     group_.each(0, moved, [&](Vertex i) {
       const Vertex v = arrays_.moves[i];
       queues_.set(group_, v, key_of(v, arrays_.tension[v]));

@@ -56,8 +56,8 @@ T& shared() {
   return *static_cast<T*>(machine::shared(&key, sizeof(T)));
 }
 
-inline Mask ballot(bool value) {
-  return static_cast<Mask>(machine::collect(machine::Collective::kBallot, whole_warp(), value ? 1 : 0));
+inline Mask ballot(Mask lanes, bool value) {
+  return static_cast<Mask>(machine::collect(machine::Collective::kBallot, lanes, value ? 1 : 0));
 }
 template <class T>
 T shuffle(Mask lanes, T value, int from) {

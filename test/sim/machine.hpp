@@ -56,7 +56,8 @@ PathCounts& path_counts();
 // The block's instance of the object that `key` stands for.
 [[gnu::const]] void* shared(const void* key, std::size_t bytes);
 
-void warp_sync(int site);
+// Of consecutive lanes.
+void warp_sync(Mask lanes, int site);
 void block_sync(int site);
 bool block_any(bool value, int site);
 void grid_sync(int site);

@@ -38,6 +38,7 @@ struct Meeting {
 
 struct Warp {
   Barrier barrier;
+  Barrier barriers_of_some[kMaxWarpSize];  // By the lowest lane.
   Meeting of_all;
   Meeting of_some[kMaxWarpSize];  // By the lowest lane.
 };
@@ -223,9 +224,11 @@ int blocks() { return current_grid->blocks; }
 int warp_size() { return current_grid->warp_size; }
 Mask whole_warp() { return ~Mask{0} >> (kMaxWarpSize - warp_size()); }
 
-void warp_sync(int site) {
-  const int warp = current_lane->warp;
-  wait_at(scheduler.warps[warp].barrier, "warp barrier", warp * warp_size(), warp_size(), false, site);
+void warp_sync(Mask lanes, int site) {
+  Warp& warp = scheduler.warps[current_lane->warp];
+  const int lowest = std::countr_zero(lanes);
+  wait_at(lanes == whole_warp() ? warp.barrier : warp.barriers_of_some[lowest], "warp barrier",
+          current_lane->warp * warp_size() + lowest, std::popcount(lanes), false, site);
 }
 
 bool block_any(bool value, int site) {

@@ -54,10 +54,19 @@ class Group {
     for (I i = begin; i < end; ++i) body(fetch(i));
   }
 
+  // The greatest fetch(i), or 0. It is a collective.
+  template <class I, class Fetch>
+  auto max_of(I begin, I end, Fetch&& fetch) const {
+    decltype(fetch(begin)) most = 0;
+    each(begin, end, fetch, [&](auto value) { most = greater(most, value); });
+    return most;
+  }
+
   // clang-format off
   template <class T> T sum(T value) const { return value; }
   template <class T> T max(T value) const { return value; }
   template <class T> T min(T value) const { return value; }
+  template <class T> Scanned<T> scan(T value) const { return {0, value}; }
   template <class T> T exclusive_sum(T /*value*/) const { return 0; }
   template <class T> T broadcast(T leaders_value) const { return leaders_value; }
   // clang-format on
@@ -116,6 +125,8 @@ class Team {
       : rank_(rank), size_(size), barrier_(barrier), tracer_(tracer), group_(table, tracer) {}
 
   [[nodiscard]] bool leader() const { return rank_ == 0; }
+  // How many items `each_block` runs at once. Results must not depend on it.
+  [[nodiscard]] int blocks() const { return size_; }
 
   // `site` lets the simulated device tell barriers apart.
   void sync(int /*site*/ = 0) {
@@ -146,6 +157,13 @@ class Team {
   // length then calls body(group, id). The body sees what its own pick wrote.
   template <class Pick, class Body>
   void each_row(Vertex count, Pick&& pick, Body&& body) {
+    each_row(count, pick, body, [](Vertex /*id*/) {});
+  }
+
+  // The same, and then one lane calls finish(id), which sees what the group's leader wrote. On a GPU the lanes of a
+  // warp finish their rows together, where the leaders of its groups would take turns.
+  template <class Pick, class Body, class Finish>
+  void each_row(Vertex count, Pick&& pick, Body&& body, Finish&& finish) {
     // Runs are dealt in turn, because long rows tend to have neighbouring ids.
     const Index run = size_ == 1 ? count : greater<Index>(count / (size_ * kRunsPerLane), 1);
     Index rows = 0;
@@ -157,11 +175,14 @@ class Team {
       for (auto i = static_cast<Vertex>(begin); i < end; ++i) {
         const Row row = pick(i);
         if (row.id == kNone) continue;
-        ++rows;
-        entries += row.length;
-        if (tracer_ != nullptr) [[unlikely]]
-          tracer_->row(i, row.length);
-        body(group_, row.id);
+        if (row.length != Row::kOnlyFinish) {
+          ++rows;
+          entries += row.length;
+          if (tracer_ != nullptr) [[unlikely]]
+            tracer_->row(i, row.length);
+          body(group_, row.id);
+        }
+        finish(row.id);
       }
     }
     if (tracer_ != nullptr) [[unlikely]]

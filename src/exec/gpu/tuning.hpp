@@ -24,11 +24,14 @@ inline constexpr std::array kSweptRegisterLimits = {64, kAmpleRegisters};
 struct Tuning {
   int team_blocks = 0;  // The most in one team, or 0 for as many as are resident. 1 needs no cooperative launch.
   int warps_per_block = kMaxWarpsPerBlock;  // A power of two.
-  Index single_block_work = 8192;           // Up to here, one block's cheap barriers are worth more than more lanes.
-  Index work_per_block = 2048;
+  Index single_block_work = 4096;           // Up to here, one block's cheap barriers are worth more than more lanes.
+  Index work_per_block = 1024;
 
   int thread_row = kMaxThreadRow;  // The longest row that goes to one thread.
-  int warp_row = 1024;             // The same for a warp, lowered to what its table holds.
+  int thread_keys = 12;            // The same if its entries bring a key each.
+  int entries_per_pick = 4;        // The same for every four rows that its warp has picked.
+  int tile_entries = 8;            // The same for each lane of a tile, lowered to what its table holds.
+  int warp_row = 1024;             // The same for a warp, lowered likewise.
   int warp_table_bytes = kMaxWarpTableBytes;
   int queued_rows = kMaxQueuedRows;  // Rows that a block's warps put aside before they stop to share them.
   int private_total_bytes = kMaxPrivateTotalBytes;
@@ -43,6 +46,7 @@ inline constexpr Tuning kTinyTuning = {.warps_per_block = 2,
                                        .single_block_work = 64,
                                        .work_per_block = 32,
                                        .thread_row = 8,
+                                       .tile_entries = 4,
                                        .warp_row = 16,
                                        .warp_table_bytes = 192,
                                        .queued_rows = 1,

@@ -11,10 +11,11 @@
 
 namespace kerf::KERF_FLAVOUR {
 
-struct Arc {
+struct alignas(4 * sizeof(Vertex)) Arc {
   Vertex head;
   Vertex twin;
   Weight residual;
+  Weight both_residuals;  // Its own and its twin's, whose sum no flow changes.
 };
 
 // There are no terminals: a source's capacity is an excess, and a sink's a negative one.
@@ -62,7 +63,7 @@ class NetworkBuffers {
 
 class FlowNetwork {
  public:
-  // One lane walks a node's arcs, so hubs must stay out.
+  // One lane links a node's arcs, so hubs must stay out.
   static constexpr Offset kLongestRow = 256;
   static constexpr Sum kMostArcs = INT32_MAX;
 
@@ -88,8 +89,8 @@ class FlowNetwork {
   KERF_DEVICE void link(Vertex tail, Vertex head, Weight forward, Weight backward) const {
     const Vertex out = team_.atomic_add(nodes_[tail].end_arc, 1);
     const Vertex back = team_.atomic_add(nodes_[head].end_arc, 1);
-    arcs_[out] = {head, back, forward};
-    arcs_[back] = {tail, out, backward};
+    arcs_[out] = {head, back, forward, forward + backward};
+    arcs_[back] = {tail, out, backward, forward + backward};
   }
   [[nodiscard]] KERF_DEVICE Weight& excess(Vertex node) const { return nodes_[node].excess; }
 
@@ -98,7 +99,7 @@ class FlowNetwork {
     Weight capacity = 1;
     KERF_ROLLED
     for (Vertex a = nodes_[node].first_arc; a < nodes_[node].end_arc; ++a) {
-      capacity += arcs_[as_source ? a : arcs_[a].twin].residual;
+      capacity += as_source ? arcs_[a].residual : arcs_[a].both_residuals - arcs_[a].residual;
     }
     excess(node) = as_source ? greater(excess(node), capacity) : lesser<Weight>(excess(node), -capacity);
   }
@@ -141,10 +142,12 @@ class FlowNetwork {
     b = first;
   }
 
-  // Breadth first from the nodes that `start(node)` takes. `claim(arc, distance)` takes an arc's head, and
-  // `visit(node)` follows for every node taken. Returns their number.
-  template <class Start, class Claim, class Visit>
-  KERF_DEVICE Index search(Start&& start, Claim&& claim, Visit&& visit) {
+  [[nodiscard]] KERF_DEVICE Row row(Vertex node) const { return {node, nodes_[node].end_arc - nodes_[node].first_arc}; }
+
+  // Breadth first from the nodes that `start(node)` takes. If `is_open(arc)`, then `claim(head, distance)` takes the
+  // arc's head if that `is_free`, and `visit(node)` follows for every node taken. Returns their number.
+  template <class Start, class IsOpen, class IsFree, class Claim, class Visit>
+  KERF_DEVICE Index search(Start&& start, IsOpen&& is_open, IsFree&& is_free, Claim&& claim, Visit&& visit) {
     Appender<Vertex> roots = sums_.appender(list_);
     team_.each(size(), [&](Vertex node) {
       if (start(node)) roots.push(node);
@@ -154,14 +157,15 @@ class FlowNetwork {
     for (Vertex distance = 1, count = sums_.end_step().appended; count > 0; ++distance) {
       reached += count;
       Appender<Vertex> next = sums_.appender(next_);
-      team_.each(count, [&](Vertex i) {
-        visit(list_[i]);
-        KERF_ROLLED
-        for (Vertex a = nodes_[list_[i]].first_arc, end = nodes_[list_[i]].end_arc; a < end; ++a) {
-          if (claim(arcs_[a], distance)) next.push(arcs_[a].head);
-        }
+      const auto listed = [&](Vertex i) { return row(list_[i]); };
+      team_.each_row(count, listed, [&](auto& group, Vertex node) {
+        group.each(nodes_[node].first_arc, nodes_[node].end_arc, [&](Vertex a) {
+          const Arc arc = arcs_[a];
+          // Rows are shared only where they are few, and then a look before the atomic costs more than it saves.
+          if (is_open(arc) && (group.size() > 1 || is_free(arc.head)) && claim(arc.head, distance)) next.push(arc.head);
+        });
+        if (group.leader()) visit(node);
       });
-      team_.note_chain(mean_arcs());
       next.flush();
       count = sums_.end_step().appended;
       swap(list_, next_);
@@ -178,10 +182,9 @@ class FlowNetwork {
           heights_[node] = nodes_[node].excess < 0 ? 0 : kFar;
           return nodes_[node].excess < 0;
         },
-        [&](const Arc& arc, Vertex distance) {
-          return team_.load(heights_[arc.head]) == kFar && arcs_[arc.twin].residual > 0 &&
-                 team_.exchange(heights_[arc.head], distance) == kFar;
-        },
+        [&](const Arc& arc) { return arc.residual < arc.both_residuals; },
+        [&](Vertex head) { return team_.load(heights_[head]) == kFar; },
+        [&](Vertex head, Vertex distance) { return team_.compare_exchange(heights_[head], kFar, distance) == kFar; },
         [&](Vertex node) {
           if (nodes_[node].excess > 0) active.push(node);
         });
@@ -196,42 +199,47 @@ class FlowNetwork {
       marks_[node] = static_cast<Vertex>(nodes_[node].excess > 0 || (!with_sinks(node) && prefers_sources(node)));
       return with_sources(node);
     };
-    const auto claim = [&](const Arc& arc, Vertex /*distance*/) {
-      return arc.residual > 0 && team_.load(marks_[arc.head]) == 0 && team_.exchange(marks_[arc.head], 1) == 0;
-    };
-    search(is_source, claim, [](Vertex /*node*/) {});
+    const auto is_open = [&](const Arc& arc) { return arc.residual > 0; };
+    const auto is_free = [&](Vertex head) { return team_.load(marks_[head]) == 0; };
+    const auto claim = [&](Vertex head, Vertex /*distance*/) { return team_.exchange(marks_[head], 1) == 0; };
+    search(is_source, is_open, is_free, claim, [](Vertex /*node*/) {});
   }
 
   // An arc and its twin belong to their higher end. A node that keeps an excess rises by 2 at most, which stays valid
   // whatever its higher neighbours push to it meanwhile.
   KERF_DEVICE Vertex pulse(Vertex active, std::uint32_t number) {
     Appender<Vertex> next = sums_.appender(next_);
-    team_.each(active, [&](Vertex i) {
-      const Vertex tail = list_[i];
+    const auto listed = [&](Vertex i) { return row(list_[i]); };
+    team_.each_row(active, listed, [&](auto& group, Vertex tail) {
       const Vertex height = height_in(team_.load(heights_[tail]), number);
-      const Weight held = team_.load(nodes_[tail].excess);
+      const Weight held = group.broadcast(team_.load(nodes_[tail].excess));
       Weight left = held;
-      std::uint32_t rise = 2;
+      bool has_level_arc = false;
+      // Each lane takes an arc, and what the lanes before it leave of the excess.
       KERF_ROLLED
-      for (Vertex a = nodes_[tail].first_arc, end = nodes_[tail].end_arc; a < end && left > 0; ++a) {
-        Arc& arc = arcs_[a];
+      for (Vertex first = nodes_[tail].first_arc, end = nodes_[tail].end_arc; first < end && left > 0;
+           first += group.size()) {
+        const bool has_arc = group.rank() < end - first;
+        Arc& arc = arcs_[has_arc ? first + group.rank() : first];
         const Vertex drop = height - height_in(team_.load(heights_[arc.head]), number);
-        if (static_cast<std::uint32_t>(drop) > 1 || arc.residual == 0) continue;
-        if (drop == 0) {
-          rise = 1;
-          continue;
-        }
-        const Weight amount = lesser(left, arc.residual);
-        left -= amount;
-        arc.residual -= amount;
-        arcs_[arc.twin].residual += amount;
+        const Weight residual = has_arc && static_cast<std::uint32_t>(drop) <= 1 ? arc.residual : 0;
+        has_level_arc |= drop == 0 && residual > 0;
+        const Weight room = drop == 1 ? lesser(residual, left) : 0;
+        if (!group.any(room > 0)) continue;
+        const Scanned<Sum> rooms = group.scan(Sum{room});
+        const auto amount = static_cast<Weight>(lesser<Sum>(greater<Sum>(left - rooms.before, 0), room));
+        left -= static_cast<Weight>(lesser<Sum>(rooms.total, left));
+        if (amount == 0) continue;
+        arc.residual = residual - amount;
+        arcs_[arc.twin].residual = arc.both_residuals - (residual - amount);
         const Weight before = team_.atomic_add(nodes_[arc.head].excess, amount);
         if (before <= 0 && before + amount > 0) next.push(arc.head);
       }
+      const std::uint32_t rise = group.any(has_level_arc) ? 1 : 2;
+      if (!group.leader()) return;
       if (left > 0) team_.store(heights_[tail], join(number << 2U | rise, height + rise));
       if (team_.atomic_add(nodes_[tail].excess, left - held) > held - left) next.push(tail);
     });
-    team_.note_chain(mean_arcs());
     next.flush();
     swap(list_, next_);
     return sums_.end_step().appended;

@@ -25,14 +25,12 @@ class Proposer {
       const BoundaryEntry& entry = state_.boundary[i];
       const Node& node = state_.settle(entry.vertex);
       if (entry.locked_in == progress_.round) return Row{};
-      if (node.state == Node::kStale) return Row{i, state_.graph.degree(entry.vertex)};
-      consider(list, i);
-      return Row{};
+      return Row{i, node.state == Node::kStale ? state_.graph.degree(entry.vertex) : Row::kOnlyFinish};
     };
-    team.each_row(state_.totals()->boundary, stale, [&](auto& group, Vertex i) {
-      state_.refresh(group, i, ~progress_.seed, [](Part) { return false; });
-      if (group.leader()) consider(list, i);
-    });
+    team.each_row(
+        state_.totals()->boundary, stale,
+        [&](auto& group, Vertex i) { state_.refresh(group, i, ~progress_.seed, [](Part) { return false; }); },
+        [&](Vertex i) { consider(list, i); });
     list.flush();
   }
 
