@@ -12,14 +12,6 @@
 namespace kerf::cli {
 namespace {
 
-void refuse_whole_graph_searches(const Options& options) {
-  for (const auto& [is_given, flag] : {std::pair{options.connected, "--connected"},
-                                       {options.few_neighbours, "--few-neighbours"},
-                                       {options.objective == KERF_OBJECTIVE_VOLUME, "--objective volume"}}) {
-    if (is_given) throw UsageError(fmt::format("{} needs the whole graph on one device; use 'kerf partition'", flag));
-  }
-}
-
 // Rank 0 reads the files that the options name, and hands on what they say.
 class SpreadProblem {
  public:
@@ -101,7 +93,6 @@ Exit publish_shares(const Settings& settings, const SpreadInput& input, const Sh
 Exit run_on_ranks(const Settings& given) {
   Settings settings = with_partition_output(given);
   settings.ranks = ranks().count();
-  refuse_whole_graph_searches(settings.options);
   if (is_root()) check_settings(settings);
   const auto transport = std::make_shared<kerf_transport>(world());
   ranks().roll_call();

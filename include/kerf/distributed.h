@@ -60,8 +60,9 @@ KERF_API kerf_status kerf_distributed_agree(const kerf_transport* transport, ker
 /* ---- Partitioning ---- */
 
 /* As kerf_partition, with the same labels on any number of ranks and however the rows are spread. They are
- * kerf_partition's own, unless there is a `start` or it must pack or mend parts to meet the bounds. It refuses
- * `connected`, `few_neighbours` and the volume objective. The result describes the whole graph and counts no pieces.
+ * kerf_partition's own, unless parts of a graph with over 2^24 vertices and row entries must be packed or repaired.
+ * For `connected`, `few_neighbours` and the volume objective each rank holds a copy of the whole graph. The result
+ * describes the whole graph, and counts pieces only with `connected`.
  * Its `peak_bytes` is the largest among the ranks, and its device and times are this rank's. */
 KERF_API kerf_status kerf_distributed_partition(const kerf_transport* transport, kerf_context* context,
                                                 const kerf_graph* rows, const kerf_options* options, kerf_output labels,

@@ -49,8 +49,7 @@ def partition(comm: MPI.Intracomm, rows: Any, k: int, **options: Unpack[RowsPart
         k: The number of parts, which need not be that of the ranks.
         gather_size: Each rank gets a whole copy of a level with up to this many vertices and entries. By default the
             library chooses. From 2^16 up it has no effect on the labels.
-        options: Those of kerf.partition, except `connected`, `few_neighbours` and the volume objective. By default the
-            ranks of a machine take its GPUs in turn, and share its cores.
+        options: Those of kerf.partition. By default the ranks of a machine take its GPUs in turn, and share its cores.
     """
     began = time.perf_counter()
     with Ranks(_transport_of(comm), "partition") as ranks:

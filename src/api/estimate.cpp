@@ -4,7 +4,7 @@
 
 #include "api/arguments.hpp"
 #include "core/limits.hpp"
-#include "drivers/constrained_memory.hpp"
+#include "drivers/search_memory.hpp"
 #include "drivers/small_graphs.hpp"
 #include "partition/measures.hpp"
 

@@ -44,7 +44,7 @@ Buffer<Part> partition_and_measure(Executor& exec, const PartitionJob& job, cons
   const ProfileRange range(exec, "measure");
   const bool detailed = job.options.detailed != 0;
   outcome.measures = measure(exec, subject);
-  if ((detailed || request.connected) && !graph.is_distributed()) measure_pieces(exec, subject, outcome.measures);
+  if (request.connected || (detailed && !graph.is_distributed())) measure_pieces(exec, subject, outcome.measures);
   if (detailed || !request.hierarchy.empty()) measure_links(exec, subject, outcome.measures);
   report_progress(request, "done", 1);
   return labels;

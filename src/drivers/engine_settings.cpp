@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "drivers/request_score.hpp"
 #include "drivers/small_graphs.hpp"
-#include "graph/skew.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 namespace {
@@ -26,6 +26,7 @@ constexpr Index kGpuWork = 1'000'000;
 // From here on, a graph counts as large in the choice of refiners.
 constexpr Index kLargeMethodWork = kGpuWork / 2;
 constexpr Vertex kTinyGraphVertices = 256;
+constexpr float kMostBalancingWork = 10;
 
 const PresetSettings& settings_for(const Graph& graph, const Request& request) {
   return is_plain_and_small(graph.all_vertices(), graph.all_work(), graph.constraints, request)
@@ -33,7 +34,7 @@ const PresetSettings& settings_for(const Graph& graph, const Request& request) {
              : settings_of(request.preset);
 }
 
-Index allowance_for(Index work) {
+Index base_work_for(Index work) {
   return std::min(work, static_cast<Index>(std::sqrt(static_cast<double>(work) * kLargeWork)));
 }
 
@@ -53,38 +54,63 @@ int count_between(double count, int least, int most) {
 
 }  // namespace
 
-EngineSettings::EngineSettings(const Graph& graph, const Request& request)
-    : preset_(settings_for(graph, request)),
+EngineSettings::EngineSettings(const Graph& graph, const Request& request, const GraphTraits& traits)
+    : preset_(&settings_for(graph, request)),
       parts_(request.parts),
       vertices_(graph.all_vertices()),
       work_(graph.all_work()),
-      allowance_(allowance_for(work_)),
-      skewed_(is_skewed(graph)),
+      base_work_(base_work_for(work_)),
+      skewed_(traits.is_skewed),
+      weighted_edges_(traits.has_edge_weights),
+      weighted_vertices_(request.total_weights[0] != vertices_),
       several_weights_(graph.constraints > 1),
       tiered_(!request.hierarchy.empty()),
       migrates_(request.migration_cost > 0),
+      expects_passes_(request.connected || request.few_neighbours || has_tight_bounds(request)),
       smallest_share_(smallest_share_of(request)) {}
 
 const Multilevel& EngineSettings::method() const {
-  if (skewed_) return several_weights_ ? preset_.skewed_with_several_weights : preset_.skewed;
-  if (several_weights_) return preset_.regular_with_several_weights;
-  if (work_ <= kLargeMethodWork) return preset_.regular;
+  if (skewed_) return several_weights_ ? preset_->skewed_with_several_weights : preset_->skewed;
+  if (several_weights_) return preset_->regular_with_several_weights;
+  if (work_ <= kLargeMethodWork) return preset_->regular;
   // A machine's tiers and a cost of migration rule out flows.
   const bool is_sparse = static_cast<double>(work_) <= (1 + kSparseDegree) * static_cast<double>(vertices_);
-  return is_sparse && !tiered_ && !migrates_ ? preset_.large_and_sparse : preset_.large;
+  return is_sparse && !tiered_ && !migrates_ ? preset_->large_and_sparse : preset_->large;
 }
 
 // It doubles the time and seldom wins on a large graph.
-bool EngineSettings::tries_flat() const { return tries_top_down() && (method().runs > 1 || work_ <= kSmallWork); }
+bool EngineSettings::tries_flat() const {
+  return tries_top_down() && (method().runs > 1 || (work_ <= kSmallWork && !expects_passes_));
+}
 
 int EngineSettings::runs() const { return parts_ >= vertices_ ? 1 : method().runs; }
 
 int EngineSettings::v_cycles() const { return parts_ >= vertices_ ? 0 : method().v_cycles; }
 
+// Fitted to the times of meshes, road networks and skewed graphs. The last term is for the initial partition.
+Index EngineSettings::cycle_work(Index boundary_vertices) const {
+  constexpr double kPerVisit = 30;
+  constexpr double kPerBoundaryVisit = 120;
+  constexpr Index kPerCoarsestVisit = 36;
+  const Index row = std::min<Index>((work_ + vertices_ / 2) / vertices_, 7);
+  const double boundary = static_cast<double>(boundary_vertices) / static_cast<double>(vertices_);
+  const Index depths = std::bit_width(static_cast<unsigned>(parts_ - 1));
+  const double work =
+      static_cast<double>(work_) * (kPerVisit + kPerBoundaryVisit * boundary) +
+      static_cast<double>(kPerCoarsestVisit * row * depths * std::min(coarsest_vertices(false), vertices_));
+  // Small meshes get flows and more rounds.
+  return static_cast<Index>(skewed_ || work_ > kLargeMethodWork ? work : 1.4 * work);
+}
+
+double EngineSettings::plain_cycles() const {
+  const Multilevel& plain = skewed_ ? preset_->skewed : preset_->regular;
+  return cycle_share() * (1.75 * plain.runs - 0.75 + 0.75 * plain.v_cycles);
+}
+
 Index EngineSettings::coarsest_vertices(bool has_partition) const {
   const Index parts = parts_;
   // Bisection costs more per vertex than refinement, so many parts get fewer vertices each.
-  Index vertices = std::clamp<Index>(preset_.coarsest_per_part * parts, preset_.least_coarsest, 8192);
+  Index vertices = std::clamp<Index>(preset_->coarsest_per_part * parts, preset_->least_coarsest, 8192);
   vertices = std::max(vertices, 16 * parts);
   if (has_partition) vertices = std::max<Index>(8 * parts, 100);
   if (several_weights_) vertices = std::max<Index>(2 * vertices, 1000);
@@ -94,7 +120,7 @@ Index EngineSettings::coarsest_vertices(bool has_partition) const {
 }
 
 MergeRules EngineSettings::merging(bool has_partition) const {
-  MergeRules rules = method().merging;
+  MergeRules rules = skewed_ && !clusters_by_propagation() ? preset_->regular.merging : method().merging;
   // The parts already keep apart what does not belong together.
   if (has_partition && clusters_by_propagation()) rules.rounds = 1;
   return rules;
@@ -110,7 +136,7 @@ int EngineSettings::most_branches() const {
 Index EngineSettings::fork_vertices() const {
   const Index coarsest = coarsest_vertices(false);
   const auto share = static_cast<Index>(static_cast<double>(vertices_) *
-                                        (static_cast<double>(allowance_) / static_cast<double>(work_)));
+                                        (static_cast<double>(base_work_) / static_cast<double>(work_)));
   const Index fork = std::max(share / kForkShrinkage, kForkOverCoarsest * coarsest);
   return most_branches() > 1 && vertices_ >= kLeastForkedVertices && fork < vertices_ ? fork : vertices_;
 }
@@ -120,19 +146,19 @@ int EngineSettings::branches(const Graph& fork) const {
   return fork.all_vertices() < vertices_ && fork.all_vertices() <= fork_vertices() ? most_branches() : 1;
 }
 
-double EngineSettings::leeway(const Graph& level) const {
-  return static_cast<double>(std::max<Index>(allowance_, kSmallWork)) /
+double EngineSettings::repeats_on(const Graph& level) const {
+  return static_cast<double>(std::max<Index>(base_work_, kSmallWork)) /
          static_cast<double>(level.all_work() + Index{16} * parts_);
 }
 
-// Copies of the coarsest graph together stay below a share of the allowance, which bounds their memory and keeps
+// Copies of the coarsest graph together stay below a share of the base work, which bounds their memory and keeps
 // their offsets in range.
 InitialPlan EngineSettings::initial(const Graph& coarsest, int branches) const {
-  const double copies = leeway(coarsest) * method().initial_share / branches;
-  InitialPlan plan = preset_.initial;
+  const double copies = repeats_on(coarsest) * method().initial_share / branches;
+  InitialPlan plan = preset_->initial;
   // On a tiny graph the first partition is nearly the last, and a second try costs microseconds.
   if (vertices_ <= kTinyGraphVertices && parts_ > 2) plan.tries = std::max(plan.tries, 2);
-  plan.tries = count_between(copies, 1, tiered_ ? preset_.tiered_tries : plan.tries);
+  plan.tries = count_between(copies, 1, tiered_ ? preset_->tiered_tries : plan.tries);
   // The more parts, the more their luck averages out, and the less there is to choose between partitions.
   const auto most_partitions =
       static_cast<int>(std::min<Index>({plan.partitions, 1 + vertices_ / 128, 1 + 512 / parts_}));
@@ -142,16 +168,19 @@ InitialPlan EngineSettings::initial(const Graph& coarsest, int branches) const {
 }
 
 int EngineSettings::survivors(const Graph& level) const {
-  return count_between(leeway(level) * method().survivor_share, 1, 8);
+  return count_between(repeats_on(level) * method().survivor_share, 1, 8);
 }
 
 RefinementPlan EngineSettings::refinement(bool finest) const {
   if (parts_ >= vertices_) return {{Jet{.patience = 1, .balancing_tries = 4}}};
   RefinementPlan plan = finest ? method().finest : method().coarse;
   for (Refiner& refiner : plan.refiners) {
-    if (auto* const annealing = std::get_if<Annealing>(&refiner)) annealing->work *= static_cast<float>(allowance_);
+    if (auto* const annealing = std::get_if<Annealing>(&refiner)) annealing->work *= static_cast<float>(base_work_);
     if (auto* const jet = std::get_if<Jet>(&refiner)) {
-      jet->worthwhile *= static_cast<float>(work_) / static_cast<float>(allowance_);
+      jet->worthwhile *= static_cast<float>(work_) / static_cast<float>(base_work_);
+      // What moving boundary vertices has not balanced by then is left to packing.
+      if (weighted_vertices_ && !skewed_) jet->balancing_work = std::min(jet->balancing_work, kMostBalancingWork);
+      jet->balancing_work *= std::max(kSmallWork / static_cast<float>(work_) / 4, 1.0F);
     }
   }
   return plan;

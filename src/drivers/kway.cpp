@@ -4,14 +4,13 @@
 #include <bit>
 
 #include "coarsen/distributed/level.hpp"
-#include "drivers/start.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 namespace {
 
 // More slack for the coarse levels of parts that begin inside units. Exact bounds would be met by moving heavy clusters
 // to other units, where a finer level can do it with light ones.
-float slack_within(const Units& units) { return units.size > 1 ? 3 : 0; }
+constexpr float kSlackWithinUnits = 3;
 
 std::vector<double> bulk_per_weight_of(const Request& request) {
   std::vector<double> scales;
@@ -33,47 +32,62 @@ std::vector<Tier> tiers_of(const Request& request) {
 
 }  // namespace
 
-KwayDriver::KwayDriver(Executor& exec, const Graph& graph, const VertexInputs& inputs, const Request& request)
+KwayDriver::KwayDriver(Executor& exec, const Graph& graph, const VertexInputs& inputs, Request request,
+                       GraphTraits traits)
     : exec_(exec),
-      graph_(graph),
-      start_(inputs.start),
-      request_(request),
-      settings_(graph, request),
-      tags_{.home = request.migration_cost > 0 ? inputs.start : Span<const Part>(), .fixed = inputs.fixed},
-      bounds_(upload(exec, request.bounds)),
-      total_weights_(upload(exec, request.total_weights)),
-      bulk_per_weight_(upload(exec, bulk_per_weight_of(request))),
-      tiers_(upload(exec, tiers_of(request))),
-      seed_(derive(low_half(request.seed), high_half(request.seed))),
-      stopwatch_(exec) {}
+      traits_(std::move(traits)),
+      settings_(graph, request, traits_),
+      balancing_scans_(zeros<Sum>(exec, 1)),
+      stopwatch_(exec) {
+  aim(graph, inputs, std::move(request));
+}
+
+void KwayDriver::aim(const Graph& graph, const VertexInputs& inputs, Request request) {
+  graph_ = graph;
+  request_ = std::move(request);
+  settings_ = {graph, request_, traits_};
+  tags_ = {.home = request_.migration_cost > 0 ? inputs.start : Span<const Part>(), .fixed = inputs.fixed};
+  bounds_ = upload(exec_, request_.bounds);
+  total_weights_ = upload(exec_, request_.total_weights);
+  bulk_per_weight_ = upload(exec_, bulk_per_weight_of(request_));
+  tiers_ = upload(exec_, tiers_of(request_));
+  seed_ = derive(low_half(request_.seed), high_half(request_.seed));
+  seeds_used_ = 0;
+}
 
 Population KwayDriver::solve() {
-  const bool tries_flat = start_.empty() && settings_.tries_flat();
-  cycles_ = 2 * settings_.runs() - 1 + settings_.v_cycles() + static_cast<int>(tries_flat);
-  Population best;
-  if (start_.empty()) {
-    best = fresh_run();
-  } else {
-    // The start itself competes, because coarse levels may leave it for something worse.
-    const Population start = complete_start(exec_, graph_, start_, tags_.fixed, request_.parts, next_seed());
-    best = revisit(start.labels, {});
-    best = better(polish(start), std::move(best));
-  }
+  cycles_ = cycles_done_ + 2 * settings_.runs() - 1 + settings_.v_cycles() + static_cast<int>(settings_.tries_flat());
+  Population best = continue_from(fresh_run(), true);
+  if (settings_.tries_flat()) best = combine(std::move(best), refine(without_tiers()));
+  return best;
+}
+
+Population KwayDriver::improve(Span<const Part> labels) {
+  // Where moves cost, rebalancing would send an excess straight to wherever there is room, in many fragments.
+  constexpr int kDiffusionRounds = 12;
+  cycles_ = cycles_done_ + 2 * settings_.runs() - 1 + settings_.v_cycles();
+  Population best = v_cycle(labels, {}, [&](const Graph& /*level*/, RefinementPlan& plan) {
+    if (!traits_.is_skewed) std::get<Jet>(plan.refiners.back()).diffusion_rounds = kDiffusionRounds;
+  });
+  // The partition itself competes, because coarse levels may leave it for something worse.
+  return continue_from(better(refine({1, clone(exec_, labels)}), std::move(best)), false);
+}
+
+Population KwayDriver::continue_from(Population best, bool runs_afresh) {
   for (int run = 1; run < settings_.runs(); ++run) {
-    Population rival = start_.empty() ? fresh_run() : revisit(best.labels, {});
+    Population rival = runs_afresh ? fresh_run() : v_cycle(best.labels, {});
     best = combine(std::move(best), std::move(rival));
   }
   for (int cycle = 0; cycle < settings_.v_cycles(); ++cycle) {
-    Population child = revisit(best.labels, {});
+    Population child = v_cycle(best.labels, {});
     best = better(std::move(child), std::move(best));
   }
-  if (tries_flat) best = combine(std::move(best), polish(without_tiers()));
   return best;
 }
 
 Population KwayDriver::combine(Population best, Population rival) {
   if (beats(rival, best)) std::swap(best, rival);
-  Population child = revisit(best.labels, rival.labels);
+  Population child = v_cycle(best.labels, rival.labels);
   return better(std::move(best), std::move(child));
 }
 
@@ -90,7 +104,9 @@ Population KwayDriver::without_tiers() {
   Request flat = nested_request();
   flat.hierarchy.clear();
   flat.distances.clear();
-  Population result = KwayDriver(exec_, graph_, {.fixed = tags_.fixed}, flat).solve();
+  KwayDriver driver(exec_, graph_, {.fixed = tags_.fixed}, flat, traits_);
+  Population result = driver.solve();
+  cycles_run_ += driver.cycles_run_;
   stopwatch_.charge(statistics_.initial);
   return result;
 }
@@ -99,27 +115,34 @@ Population KwayDriver::fresh_run() {
   if (!settings_.tries_top_down() || !tags_.fixed.empty()) return from_scratch();
   Request tiered = nested_request();
   tiered.seed = next_seed();
-  const Units units = split_among_units(exec_, graph_, tiered);
+  const Units units = split_among_units(exec_, graph_, tiered, traits_);
+  if (units.size > 1) cycles_run_ += kVCycleShare * settings_.cycle_share();
   stopwatch_.charge(statistics_.initial);
   Population split = from_scratch(units);
-  if (units.first_part.empty()) return split;
-  Population child = revisit(split.labels, {});
+  // Combining it with the flat partition is such a V-cycle too.
+  if (units.first_part.empty() || (settings_.tries_flat() && settings_.runs() == 1)) return split;
+  Population child = v_cycle(split.labels, {});
   return better(std::move(split), std::move(child));
 }
 
 // Partitions of one coarsest graph are much alike, because its clusters decide which cuts look good. So the last
 // levels are made several times over, and the branch that does best on the level where they fork goes on.
-Population KwayDriver::from_scratch(const Units& units) {
+Population KwayDriver::from_scratch(const Units& units, const LevelPlans& given) {
+  const LevelPlans plans = [&](const Graph& level, RefinementPlan& plan) {
+    if (units.size > 1 && level.all_vertices() < graph_.all_vertices()) plan.slack += kSlackWithinUnits;
+    if (given) given(level, plan);
+  };
+  cycles_run_ += settings_.cycle_share();
   Buffer<Weight> cap;
   const CoarseningPlan plan = plan_coarsening({units.first_part, {}, tags_.home, tags_.fixed}, false, cap);
   CoarseningPlan to_fork = plan;
   to_fork.enough_vertices = settings_.fork_vertices();
   Hierarchy trunk = build(graph_, to_fork);
   const int branches = settings_.branches(trunk.coarsest());
-  Population best = solve_branch(trunk, plan, units, branches);
+  Population best = solve_branch(trunk, plan, units, branches, plans);
   for (int branch = 1; branch < branches; ++branch) {
     LevelLog best_log = std::move(log_);
-    Population rival = solve_branch(trunk, plan, units, branches);
+    Population rival = solve_branch(trunk, plan, units, branches, plans);
     if (beats(rival, best)) {
       best = std::move(rival);
     } else {
@@ -128,10 +151,11 @@ Population KwayDriver::from_scratch(const Units& units) {
   }
   if (trunk.depth() == 0) return best;
   Image image = trunk.pop();
-  return uncoarsen(trunk, std::move(best), std::move(image), 0, slack_within(units));
+  return uncoarsen(trunk, std::move(best), std::move(image), plans);
 }
 
-Population KwayDriver::solve_branch(const Hierarchy& trunk, CoarseningPlan plan, const Units& units, int branches) {
+Population KwayDriver::solve_branch(const Hierarchy& trunk, CoarseningPlan plan, const Units& units, int branches,
+                                    const LevelPlans& plans) {
   plan.rules.tags = trunk.tags();
   Hierarchy hierarchy = build(trunk.coarsest(), plan);
   report("initial", 0.4);
@@ -146,24 +170,32 @@ Population KwayDriver::solve_branch(const Hierarchy& trunk, CoarseningPlan plan,
                                                                SplitTree(request_), initial)};
   stopwatch_.charge(statistics_.initial);
   begin_log(trunk.depth() + hierarchy.depth());
-  return uncoarsen(hierarchy, std::move(population), std::move(whole.image), trunk.depth(), slack_within(units));
+  return uncoarsen(hierarchy, std::move(population), std::move(whole.image), plans, trunk.depth());
 }
 
-Population KwayDriver::carry_down(Hierarchy& hierarchy, Population population, Image image) {
-  stopwatch_.charge(statistics_.initial);
-  begin_log(hierarchy.depth());
-  return uncoarsen(hierarchy, std::move(population), std::move(image), 0, 0);
-}
-
-Population KwayDriver::revisit(Span<const Part> labels, Span<const Part> rival) {
+Population KwayDriver::v_cycle(Span<const Part> labels, Span<const Part> rival, const LevelPlans& plans) {
+  cycles_run_ += kVCycleShare * settings_.cycle_share();
   Hierarchy hierarchy = coarsen({labels, rival, tags_.home, tags_.fixed});
   Population population{1, clone(exec_, hierarchy.tags().region)};
   begin_log(hierarchy.depth());
-  return uncoarsen(hierarchy, std::move(population), {}, 0, 0);
+  return uncoarsen(hierarchy, std::move(population), {}, plans);
 }
 
-Population KwayDriver::polish(const Population& partition) {
-  return refine(exec_, graph_, goal(), settings_.refinement(true), partition, {}, 1, next_seed());
+Population KwayDriver::refine(const Population& partition) {
+  cycles_run_ += kFinestShare * settings_.cycle_share();
+  return refine(partition, settings_.refinement(true));
+}
+
+Population KwayDriver::refine(const Population& partition, RefinementPlan plan) {
+  plan.balancing_scans = balancing_scans_;
+  return KERF_FLAVOUR::refine(exec_, graph_, goal(), plan, partition, {}, 1, next_seed());
+}
+
+Index KwayDriver::take_work(Index cycle_work) {
+  const Index work_per_scan = graph_.constraints > 1 || request_.total_weights[0] != graph_.all_vertices() ? 14 : 4;
+  const Sum before = std::exchange(scans_taken_, download_one(exec_, balancing_scans_.span()));
+  return static_cast<Index>(std::exchange(cycles_run_, 0) * static_cast<double>(cycle_work)) +
+         work_per_scan * (scans_taken_ - before);
 }
 
 bool KwayDriver::beats(const Population& rival, const Population& best) {
@@ -179,9 +211,9 @@ Population KwayDriver::better(Population first, Population second) {
   return std::move(beats(second, first) ? second : first);
 }
 
-CoarseningPlan KwayDriver::plan_coarsening(Tags tags, bool has_partition, Buffer<Weight>& cap, Index least_vertices) {
+CoarseningPlan KwayDriver::plan_coarsening(Tags tags, bool has_partition, Buffer<Weight>& cap, Index enough_vertices) {
   CoarseningPlan plan{settings_.merging(has_partition),
-                      std::max(settings_.coarsest_vertices(has_partition), least_vertices),
+                      std::max(settings_.coarsest_vertices(has_partition), enough_vertices),
                       settings_.clusters_by_propagation()};
   const double total_weight = bulk_per_weight_.empty() ? static_cast<double>(request_.total_weights[0]) : kWholeBulk;
   // A weightless vertex has a bulk of 1.
@@ -205,9 +237,9 @@ Hierarchy KwayDriver::build(const Graph& finest, CoarseningPlan plan) {
   return hierarchy;
 }
 
-Hierarchy KwayDriver::coarsen(Tags tags, Index least_vertices) {
+Hierarchy KwayDriver::coarsen(Tags tags, Index enough_vertices) {
   Buffer<Weight> cap;
-  return build(graph_, plan_coarsening(tags, true, cap, least_vertices));
+  return build(graph_, plan_coarsening(tags, true, cap, enough_vertices));
 }
 
 void KwayDriver::begin_log(int depth) {
@@ -215,29 +247,30 @@ void KwayDriver::begin_log(int depth) {
   log_.scores = Buffer<Score>(exec_, depth + 1);
 }
 
-Population KwayDriver::uncoarsen(Hierarchy& hierarchy, Population population, Image image, int base,
-                                 float extra_slack) {
+Population KwayDriver::uncoarsen(Hierarchy& hierarchy, Population population, Image image, const LevelPlans& plans,
+                                 int base) {
   const ProfileRange range(exec_, "refine");
+  if (std::ssize(log_.sizes) <= base + hierarchy.depth()) begin_log(base + hierarchy.depth());
+  Buffer<Price> prices;
+  if (graph_.constraints > 1) prices = zeros<Price>(exec_, 2 * PartWeights::cells(graph_, goal()));
   for (;; image = hierarchy.pop()) {
     const Graph& level = hierarchy.coarsest();
     const int depth = base + hierarchy.depth();
     const Goal goal = goal_on(hierarchy.tags());
     report("refine", 0.5 + 0.25 * share_of_vertices(level));
     RefinementPlan plan = settings_.refinement(depth == 0);
-    if (depth > 0) plan.slack += extra_slack;
+    if (auto* const annealing = std::get_if<Annealing>(plan.refiners.data())) annealing->prices = prices;
+    if (plans) plans(level, plan);
+    plan.balancing_scans = balancing_scans_;
     const bool at_fork = base > 0 && depth == base;
     if (image.ghosts) population = fetch_parents(exec_, population, *image.ghosts);
-    population = refine(exec_, level, goal, plan, population, image.vertices, at_fork ? 1 : settings_.survivors(level),
-                        next_seed());
+    population = KERF_FLAVOUR::refine(exec_, level, goal, plan, population, image.vertices,
+                                      at_fork ? 1 : settings_.survivors(level), next_seed());
     log_.sizes[depth] = {level.all_vertices(), level.all_entries() / 2};
     copy(exec_, log_.scores.slice(depth, 1), population.scores.slice(0, 1));
-    for (Index member = 0; depth > 0 && amend_coarse_level && member < population.members; ++member) {
-      amend_coarse_level(level, goal, population.labels.slice(member * level.vertices, level.vertices));
-      population.near_boundary = {};
-    }
     if (depth == base) break;
   }
-  if (base == 0 && population.members > 1) population = polish(population);
+  if (base == 0 && population.members > 1) population = refine(population);
   stopwatch_.charge(statistics_.refine);
   if (base == 0) ++cycles_done_;
   return population;

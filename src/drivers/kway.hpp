@@ -11,35 +11,47 @@
 
 namespace kerf::KERF_FLAVOUR {
 
+// What a V-cycle and a refinement of the finest level cost, as shares of a cycle from scratch.
+inline constexpr double kVCycleShare = 0.75;
+inline constexpr double kFinestShare = 0.25;
+
+// Changes the plan that the preset has for a level. An empty one changes none.
+using LevelPlans = std::function<void(const Graph& level, RefinementPlan& plan)>;
+
 // Every population that goes in or comes out has one member.
 class KwayDriver {
  public:
-  KwayDriver(Executor& exec, const Graph& graph, const VertexInputs& inputs, const Request& request);
+  KwayDriver(Executor& exec, const Graph& graph, const VertexInputs& inputs, Request request, GraphTraits traits);
 
-  // All the cycles that the preset asks for.
+  // Turns to another request, or to a copy of the graph, as if it were new. Only the statistics go on.
+  void aim(const Graph& graph, const VertexInputs& inputs, Request request);
+
+  // All the cycles that the preset asks for: from nothing, or from a partition.
   Population solve();
+  Population improve(Span<const Part> labels);
 
   // A single cycle, which ignores the start. Its first partition keeps each vertex in its unit, if there are `units`.
-  Population from_scratch(const Units& units = {});
-
-  // Refines on the finest level alone.
-  Population polish(const Population& partition);
+  Population from_scratch(const Units& units = {}, const LevelPlans& plans = {});
 
   // A V-cycle from `labels` that merges only vertices which neither it nor `rival` separates.
-  Population revisit(Span<const Part> labels, Span<const Part> rival);
+  Population v_cycle(Span<const Part> labels, Span<const Part> rival, const LevelPlans& plans = {});
 
-  // If set, it may change each partition of a coarse level after that is refined.
-  std::function<void(const Graph& level, const Goal& goal, Span<Part> labels)> amend_coarse_level;
+  // On the finest level alone: by the preset's plan, or by another.
+  Population refine(const Population& partition);
+  Population refine(const Population& partition, RefinementPlan plan);
+
+  // The two halves of a V-cycle, which count as no work of their own. `uncoarsen` refines level after level, from the
+  // hierarchy's coarsest to its finest, which lies `base` levels above the graph. The population is projected through
+  // `image` first, unless that is empty.
+  Hierarchy coarsen(Tags tags, Index enough_vertices = 0);
+  Population uncoarsen(Hierarchy& hierarchy, Population population, Image image, const LevelPlans& plans, int base = 0);
 
   [[nodiscard]] Goal goal() const { return goal_on(tags_); }
+  [[nodiscard]] const EngineSettings& settings() const { return settings_; }
+  // The work since the last call, if a cycle from scratch of the default preset counts for `cycle_work`. Rebalancing
+  // has no usual length, so it is counted on top.
+  [[nodiscard]] Index take_work(Index cycle_work);
   [[nodiscard]] Statistics statistics();
-
-  // For cycles with another refiner.
-  Hierarchy coarsen(Tags tags, Index least_vertices = 0);
-  // For cycles that begin with another method. The partition is of the coarsest level, through `image` if there is one.
-  Population carry_down(Hierarchy& hierarchy, Population population, Image image);
-  Population better(Population first, Population second);
-  [[nodiscard]] Goal goal_on(const Tags& tags) const;
 
  private:
   // The levels of the last cycle, from the finest on.
@@ -50,22 +62,24 @@ class KwayDriver {
 
   // One run that owes nothing to a start or an earlier run.
   Population fresh_run();
+  // The preset's further runs and V-cycles.
+  Population continue_from(Population best, bool runs_afresh);
   // The request, for another engine whose progress counts as this one's.
   Request nested_request();
   // What the same request gives on a flat machine.
   Population without_tiers();
   // No worse than either.
   Population combine(Population best, Population rival);
+  Population better(Population first, Population second);
   bool beats(const Population& rival, const Population& best);
 
   // The plan reads `cap`.
-  CoarseningPlan plan_coarsening(Tags tags, bool has_partition, Buffer<Weight>& cap, Index least_vertices = 0);
+  CoarseningPlan plan_coarsening(Tags tags, bool has_partition, Buffer<Weight>& cap, Index enough_vertices = 0);
   Hierarchy build(const Graph& finest, CoarseningPlan plan);
   // Coarsens the trunk's coarsest graph further, partitions that, and refines back to where it began.
-  Population solve_branch(const Hierarchy& trunk, CoarseningPlan plan, const Units& units, int branches);
-  // Refines level after level, from the hierarchy's coarsest to its finest, which lies `base` levels above the graph.
-  // The population is projected through `image` first, unless that is empty.
-  Population uncoarsen(Hierarchy& hierarchy, Population population, Image image, int base, float extra_slack);
+  Population solve_branch(const Hierarchy& trunk, CoarseningPlan plan, const Units& units, int branches,
+                          const LevelPlans& plans);
+  [[nodiscard]] Goal goal_on(const Tags& tags) const;
   void begin_log(int depth);
   void report(const char* phase, double fraction_of_cycle) const;
   [[nodiscard]] double share_of_vertices(const Graph& level) const {
@@ -75,18 +89,21 @@ class KwayDriver {
 
   Executor& exec_;
   Graph graph_;
-  Span<const Part> start_;
-  const Request& request_;
+  Request request_;
+  GraphTraits traits_;
   EngineSettings settings_;
   Tags tags_;
   Buffer<Bounds> bounds_;
   Buffer<Sum> total_weights_;
   Buffer<double> bulk_per_weight_;
   Buffer<Tier> tiers_;
-  std::uint32_t seed_;
+  std::uint32_t seed_ = 0;
   std::uint32_t seeds_used_ = 0;
-  int cycles_ = 1;
+  int cycles_ = 1;  // These two are for reports of progress.
   int cycles_done_ = 0;
+  double cycles_run_ = 0;
+  Buffer<Sum> balancing_scans_;
+  Sum scans_taken_ = 0;
   Stopwatch stopwatch_;
   Statistics statistics_;
   LevelLog log_;

@@ -52,14 +52,14 @@ Request request_for_units(const Request& whole, Part units) {
 
 }  // namespace
 
-Units split_among_units(Executor& exec, const Graph& graph, const Request& request) {
+Units split_among_units(Executor& exec, const Graph& graph, const Request& request, const GraphTraits& traits) {
   const auto branching = std::ranges::find_if(request.hierarchy, [](Part branches) { return branches > 1; });
   if (branching == request.hierarchy.end()) return {};
   const Part size = request.parts / *branching;
   if (size == 1 || request.parts >= graph.all_vertices()) return {};
 
   const Request across = request_for_units(request, *branching);
-  Buffer<Part> units = KwayDriver(exec, graph, {}, across).from_scratch().labels;
+  Buffer<Part> units = KwayDriver(exec, graph, {}, across, traits).from_scratch().labels;
   const Span<Part> labels = units;
   exec.for_each("name units", graph.vertices + graph.others.ghosts, [=] KERF_DEVICE(Vertex v) { labels[v] *= size; });
   return {size, std::move(units)};

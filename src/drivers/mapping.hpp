@@ -6,7 +6,7 @@
 #pragma once
 
 #include "core/request.hpp"
-#include "graph/graph.hpp"
+#include "graph/traits.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 
@@ -16,6 +16,6 @@ struct Units {
 };
 
 // The units may miss the bounds of their parts.
-Units split_among_units(Executor& exec, const Graph& graph, const Request& request);
+Units split_among_units(Executor& exec, const Graph& graph, const Request& request, const GraphTraits& traits);
 
 }  // namespace kerf::KERF_FLAVOUR

@@ -3,67 +3,43 @@
 #include <algorithm>
 #include <numeric>
 
-#include "drivers/constrained.hpp"
-#include "drivers/distributed.hpp"
+#include "coarsen/distributed/level.hpp"
+#include "core/limits.hpp"
 #include "drivers/remap.hpp"
+#include "drivers/search.hpp"
+#include "graph/distributed/shard.hpp"
+#include "graph/subgraph.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 namespace {
 
-// What a fresh run of the fast preset cuts.
-double quick_cut(Executor& exec, const Graph& graph, const VertexInputs& inputs, Request request) {
-  request.preset = Preset::kFast;
-  request.migration_cost = 0;
-  if (request.progress) {
-    request.progress = [report = request.progress](const char* /*phase*/, double /*fraction*/) {
-      return report("initial", 0);
-    };
+// Whether no level of a distributed graph would stay so, or the request is for what only a whole graph can give.
+bool is_solved_whole(const Graph& graph, const Request& request) {
+  constexpr Index kFewestVerticesPerPart = 16;  // The engine does not coarsen a graph with fewer.
+  const bool shapes_parts = request.connected || request.few_neighbours || request.objective == Objective::kVolume;
+  if (shapes_parts && graph.all_work() > kMaxGatheredWork) {
+    throw Failure(Cause::kOutOfMemory,
+                  "for connected parts, few neighbours or the volume objective each rank holds the whole graph, which "
+                  "may have at most " +
+                      std::to_string(kMaxGatheredWork) + " vertices and row entries");
   }
-  const Population fresh = KwayDriver(exec, graph, {.fixed = inputs.fixed}, request).solve();
-  return static_cast<double>(greater<Sum>(download_one(exec, fresh.scores.span()).cut, 1));
+  return shapes_parts || graph.all_work() <= std::min(kSmallGraphWork, graph.others.shard->gathering.most_work) ||
+         graph.all_vertices() <= kFewestVerticesPerPart * request.parts;
 }
 
-Statistics run_driver(Executor& exec, const Graph& graph, const VolumeProxy* proxy, const VertexInputs& inputs,
-                      const Request& request, Span<Part> labels) {
-  if (graph.is_distributed()) return partition_across(exec, graph, inputs, request, labels);
-  return ConstrainedDriver(exec, graph, proxy, inputs, request).run(labels);
-}
-
-// With the volume objective, `graph` is that of `proxy`.
-Statistics repartition(Executor& exec, const Graph& graph, const VolumeProxy* proxy, const VertexInputs& inputs,
-                       const Request& given, Span<Part> labels) {
-  Request request = given;
-  request.migration_cost = std::max(given.migration_cost, 0.0);
-  const double cut_per_cost = proxy == nullptr ? 1 : proxy->cut_per_volume;
-  const auto total_weight = static_cast<double>(greater<Sum>(request.total_weights[0], 1));
-  double fresh_cut = 0;
-  if (given.migration_cost < 0 && cut_per_cost > 0) {
-    // Moving a tenth of the weight is worth 5% of the cut. The cut is a fresh partition's, because a poor start's would
-    // make every move too dear.
-    fresh_cut = quick_cut(exec, graph, inputs, request);
-    request.migration_cost = 0.5 * fresh_cut / total_weight / cut_per_cost;
-  }
-  Statistics statistics = run_driver(exec, graph, proxy, inputs, request, labels);
-
-  // Refinement cannot get far from a poor start. A fresh run competes where it should win even if everything moved.
-  if (request.migration_cost == 0) return statistics;
-  const RequestScore refined = score_of(exec, graph, inputs, request, labels);
-  const double cut_to_beat =
-      static_cast<double>(refined.cut) - (request.migration_cost * total_weight - refined.migration) * cut_per_cost;
-  if (cut_to_beat <= 0) return statistics;
-  if (fresh_cut == 0) fresh_cut = quick_cut(exec, graph, inputs, request);
-  if (fresh_cut >= cut_to_beat) return statistics;
-
-  Request without_start = request;
-  without_start.migration_cost = 0;
-  const Buffer<Part> fresh(exec, labels.size());
-  Statistics fresh_statistics =
-      run_driver(exec, graph, proxy, {.fixed = inputs.fixed, .sizes = inputs.sizes}, without_start, fresh);
-  if (has_interchangeable_parts(graph, inputs, request)) remap_to_start(exec, graph, inputs.start, request, fresh);
-  const RequestScore rival = score_of(exec, graph, inputs, request, fresh);
-  if (rival.cost > refined.cost || !(rival < refined)) return statistics;
-  copy(exec, labels, fresh.span());
-  return fresh_statistics;
+// Every rank partitions a copy.
+Statistics partition_whole(Executor& exec, const Graph& graph, const VertexInputs& inputs, const Request& request,
+                           Span<Part> labels) {
+  const Level whole = gather_level(exec, graph, {.home = inputs.start, .fixed = inputs.fixed});
+  Buffer<Weight> sizes;
+  if (request.objective == Objective::kVolume)
+    sizes = gather_weights(exec, graph.others.shard->ranks, inputs.sizes, graph.vertices);
+  const Buffer<Part> all_labels(exec, whole.graph.view.vertices);
+  const Statistics statistics =
+      partition(exec, whole.graph.view, {whole.tags.view.fixed, whole.tags.view.home, sizes}, request, all_labels);
+  gather(exec, labels.slice(0, graph.vertices), all_labels, whole.image.vertices);
+  graph.others.shard->ghosts.pull(exec, labels);
+  return statistics;
 }
 
 }  // namespace
@@ -71,7 +47,7 @@ Statistics repartition(Executor& exec, const Graph& graph, const VolumeProxy* pr
 Statistics partition(Executor& exec, const Graph& graph, const VertexInputs& inputs, const Request& request,
                      Span<Part> labels) {
   if (request.parts == 1) {
-    exec.set_bytes(labels.data(), 0, labels.size() * sizeof(Part));
+    clear(exec, labels);
     return {};
   }
   if (graph.is_distributed() && is_solved_whole(graph, request))
@@ -86,17 +62,23 @@ Statistics partition(Executor& exec, const Graph& graph, const VertexInputs& inp
   }
   // The engine may run several times, each counting from 0, and loops of unknown length report 0.
   Request steady = request;
-  if (inputs.start.empty()) steady.migration_cost = std::max(request.migration_cost, 0.0);
+  if (inputs.start.empty()) steady.migration_cost = 0;
   double done = 0;
   if (request.progress) {
     steady.progress = [&](const char* phase, double fraction) {
       return request.progress(phase, done = std::max(done, fraction));
     };
   }
-  const auto run = inputs.start.empty() ? run_driver : repartition;
-  if (request.objective == Objective::kCut) return run(exec, graph, nullptr, inputs, steady, labels);
-  const VolumeProxy proxy = make_volume_proxy(exec, graph, inputs.sizes);
-  return run(exec, proxy.graph.view, &proxy, inputs, steady, labels);
+  Instance instance{graph, measure_traits(exec, graph), nullptr, inputs};
+  VolumeProxy proxy{};
+  if (request.objective == Objective::kVolume) {
+    proxy = make_volume_proxy(exec, graph, inputs.sizes);
+    instance.graph = proxy.graph.view;
+    instance.traits.has_edge_weights = instance.traits.has_weightless_edges = false;
+    instance.proxy = &proxy;
+  }
+  WorkBudget budget;
+  return Search(exec, instance, steady, budget).run(labels);
 }
 
 }  // namespace kerf::KERF_FLAVOUR

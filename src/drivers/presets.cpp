@@ -47,17 +47,20 @@ Multilevel descended(Multilevel method, Jet jet, float coarse_negative_gain_fact
 // of Jet takes a long rebalancing, so a coarse level gets few.
 Multilevel priced(const Multilevel& plain, Annealing annealing, Jet descent) {
   const bool lists_interior = plain.finest.lists_interior;
-  annealing.price_strength = 0.5F;
+  annealing.price_strength = lists_interior ? 0.25F : 0.5F;
   annealing.scatters = true;
+  if (lists_interior) annealing.negative_gain_factor = 0.25F;
   Multilevel method{
       .merging = plain.merging, .runs = plain.runs, .branch_depths = lists_interior ? 0 : plain.branch_depths};
   Jet brief = descent;
-  --brief.patience;
+  brief.patience = greater(descent.patience - 1, 0);
+  brief.balancing_work = lists_interior ? 1.2F : 3;
   brief.most_rounds = 4;
   brief.balancing_tries = kCoarseTries;
   method.coarse = {.refiners = {annealing, brief}, .slack = 1.5F, .lists_interior = lists_interior};
   annealing.negative_gain_factor = 0.25F;
   descent.balancing_tries = 32;
+  descent.balancing_work = lists_interior ? 5 : 8;
   method.finest = {.refiners = {annealing, descent}, .lists_interior = lists_interior};
   return method;
 }
@@ -80,6 +83,7 @@ PresetSettings fast() {
       .coarsest_per_part = 20,
       .least_coarsest = 500,
       .initial = {.partitions = 2, .effort = {.coarsest = 100, .starts = 4, .passes = 2, .patience = 12}},
+      .cycle_share = 0.6,
       .volume_sweeps = 6,
       .connection_attempts = 1,
       .few_neighbours_cycles = 2};
@@ -92,8 +96,7 @@ PresetSettings fast() {
   preset.skewed = descended({.merging = {.growth = 16, .rounds = 1}, .branch_depths = 4},
                             {.negative_gain_factor = 0.15F, .patience = 2, .worthwhile = 0.01F, .period = 2}, 0.4F);
   preset.skewed_with_several_weights =
-      priced(preset.skewed, {.rounds = 30, .work = 60, .temperature = 0.1F, .negative_gain_factor = 0.25F},
-             {.negative_gain_factor = 0, .patience = 1, .worthwhile = 0.002F});
+      priced(preset.skewed, {.rounds = 30, .work = 10, .temperature = 0.1F}, {.patience = 0});
   return preset;
 }
 
@@ -123,7 +126,7 @@ PresetSettings standard() {
                              .survivor_share = 1.0 / 8},
                             {.negative_gain_factor = 0.15F, .patience = 2, .worthwhile = 0.004F, .period = 2}, 0.4F);
   preset.skewed_with_several_weights =
-      priced(preset.skewed, {.rounds = 60, .work = 60, .temperature = 0.1F, .negative_gain_factor = 0.25F}, descent);
+      priced(preset.skewed, {.rounds = 60, .work = 20, .temperature = 0.1F}, {.patience = 0});
   return preset;
 }
 
@@ -133,6 +136,7 @@ PresetSettings strong() {
       .least_coarsest = 1000,
       .initial = {.partitions = 8, .effort = {.coarsest = 100, .starts = 8, .passes = 2, .patience = 20}},
       .maps_thoroughly = true,
+      .cycle_share = 1.5,
       .volume_sweeps = 96,
       .connection_attempts = 3,
       .few_neighbours_cycles = 8};
@@ -156,9 +160,8 @@ PresetSettings strong() {
                              .initial_share = 1.0 / 3,
                              .survivor_share = 1.0 / 8},
                             {.negative_gain_factor = 0.2F, .patience = 4, .worthwhile = 0.002F, .period = 3}, 0.5F);
-  preset.skewed_with_several_weights =
-      priced(preset.skewed, {.rounds = 60, .work = 60, .temperature = 0.1F, .negative_gain_factor = 0.25F},
-             {.negative_gain_factor = 0, .patience = 2, .worthwhile = 0.002F});
+  preset.skewed_with_several_weights = priced(preset.skewed, {.rounds = 60, .work = 60, .temperature = 0.1F},
+                                              {.negative_gain_factor = 0, .patience = 2, .worthwhile = 0.002F});
   return preset;
 }
 

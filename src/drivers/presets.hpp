@@ -38,6 +38,7 @@ struct PresetSettings {
 
   // Whether a machine with tiers also gets a split from the top down, and may get the flat partition as a rival.
   bool maps_thoroughly = false;
+  double cycle_share = 1;  // The time of one of its cycles, over that of the default preset.
   int volume_sweeps = 0;
   int connection_attempts = 0;
   int few_neighbours_cycles = 0;

@@ -36,7 +36,8 @@ void remap_to_start(Executor& exec, const Graph& graph, Span<const Part> start, 
     while (is_taken[spare]) ++spare;
     name = spare++;
   }
-  gather(exec, labels, upload(exec, names), labels);
+  const Span<Part> known = labels.slice(0, graph.vertices + graph.others.ghosts);
+  gather(exec, known, upload(exec, names), known);
 }
 
 }  // namespace kerf::KERF_FLAVOUR

@@ -32,10 +32,10 @@ Sum cut_times_distance(const Request& request, const std::vector<Link>& links) {
 
 }  // namespace
 
-RequestScore::RequestScore(const Request& request, Measures measures)
+RequestScore::RequestScore(const Request& request, const Measures& measures, double piece_surcharge)
     : migration(request.migration_cost * static_cast<double>(measures.totals.moved_weight)),
       cut(request.hierarchy.empty() ? measures.totals.cut : cut_times_distance(request, measures.links)),
-      weights(std::move(measures.weights)),
+      weights(measures.weights),
       over_by_constraint(request.total_weights.size()) {
   cost = request.objective == Objective::kVolume ? measures.totals.volume : cut;
   const std::size_t constraints = request.total_weights.size();
@@ -60,18 +60,17 @@ RequestScore::RequestScore(const Request& request, Measures measures)
     pieces += own;
     spare_pieces += std::max<Sum>(own - 1, 0);
   }
+  surcharge = piece_surcharge * static_cast<double>(spare_pieces);
+  if (!request.connected) spare_pieces = 0;
   if (!request.few_neighbours) return;
   most_neighbours = std::ranges::max(count_neighbours(request.parts, measures.links));
   mean_neighbours = static_cast<double>(measures.links.size()) / request.parts;
-}
-
-double RequestScore::full_cost() const {
   const double excess = most_neighbours == 0 ? 0 : std::max(most_neighbours / mean_neighbours - kUsualOverMean, 0.0);
-  return (static_cast<double>(cost) + migration) * (1 + kWorthOfNeighbour * most_neighbours + kWorthOfExcess * excess);
+  surcharge += kWorthOfNeighbour * most_neighbours + kWorthOfExcess * excess;
 }
 
 bool RequestScore::costs_less_than(const RequestScore& other) const {
-  if (most_neighbours != other.most_neighbours) return full_cost() < other.full_cost();
+  if (surcharge != other.surcharge) return full_cost() < other.full_cost();
   return static_cast<double>(cost - other.cost) < other.migration - migration;
 }
 
@@ -79,10 +78,39 @@ bool RequestScore::operator<(const RequestScore& other) const {
   return misses() == other.misses() ? costs_less_than(other) : misses() < other.misses();
 }
 
-Request admitting(Request request, const std::vector<Sum>& weights) {
+// Rounding may leave a small part no room above its target at any tolerance, so there the floor tells them apart.
+bool has_tight_bounds(const Request& request) {
+  return std::ranges::any_of(request.bounds, [](const Bounds& bounds) {
+    return bounds.target > 0 && (bounds.ceiling - bounds.target < bounds.target / 50 - 1 ||
+                                 bounds.ceiling - bounds.floor <= (bounds.target - 1) / 7);
+  });
+}
+
+Request admitting(Request request, const std::vector<Sum>& weights, bool lowers_floors) {
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    request.bounds[i].floor = std::min(request.bounds[i].floor, weights[i]);
+    if (lowers_floors) request.bounds[i].floor = std::min(request.bounds[i].floor, weights[i]);
     request.bounds[i].ceiling = std::max(request.bounds[i].ceiling, weights[i]);
+  }
+  return request;
+}
+
+Request within_reach(Request request, const std::vector<Sum>& weight_units) {
+  const std::size_t constraints = weight_units.size();
+  for (std::size_t c = 0; c < constraints; ++c) {
+    const Sum unit = weight_units[c];
+    if (unit <= 1) continue;
+    const Sum total = request.total_weights[c];
+    Sum most = 0;
+    Sum least = 0;
+    for (std::size_t i = c; i < request.bounds.size(); i += constraints) {
+      most = std::min(most + request.bounds[i].ceiling / unit * unit, total);
+      least = std::min(least + divide_up(request.bounds[i].floor, unit) * unit, total + 1);
+    }
+    for (std::size_t i = c; i < request.bounds.size(); i += constraints) {
+      Bounds& bounds = request.bounds[i];
+      if (most < total) bounds.ceiling = divide_up(bounds.ceiling, unit) * unit;
+      if (least > total) bounds.floor = bounds.floor / unit * unit;
+    }
   }
   return request;
 }

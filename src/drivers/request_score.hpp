@@ -10,7 +10,9 @@ namespace kerf {
 
 // In order of priority. Weights are shares of their constraint's total.
 struct RequestScore {
-  RequestScore(const Request& request, Measures measures);
+  RequestScore() = default;
+  // The cost rises by the share `piece_surcharge` for each piece beyond one a part.
+  RequestScore(const Request& request, const Measures& measures, double piece_surcharge = 0);
 
   Sum empty_parts = 0;
   double worst_over = 0;  // Relative to that part's target.
@@ -20,6 +22,7 @@ struct RequestScore {
   double under_default_floor = 0;
   Sum cost = 0;  // The objective: cut, cut times distance, or volume.
   double migration = 0;
+  double surcharge = 0;  // A share of both, for fragments and for the neighbours of the busiest part.
 
   Sum cut = 0;  // Times distance, on a machine with tiers.
   Sum pieces = 0;
@@ -33,13 +36,19 @@ struct RequestScore {
   [[nodiscard]] auto misses() const {
     return std::tie(empty_parts, worst_over, over, under_minimum, spare_pieces, under_default_floor);
   }
-  // With migration, and with a surcharge for the neighbours of the busiest part.
-  [[nodiscard]] double full_cost() const;
+  [[nodiscard]] double full_cost() const { return (static_cast<double>(cost) + migration) * (1 + surcharge); }
   [[nodiscard]] bool costs_less_than(const RequestScore& other) const;
   bool operator<(const RequestScore& other) const;
 };
 
-// The request with its bounds widened just enough to admit these weights.
-Request admitting(Request request, const std::vector<Sum>& weights);
+// As with a tolerance of up to about 2%, and never with the default one.
+bool has_tight_bounds(const Request& request);
+
+// The request with its ceilings, and if asked its floors, widened just enough to admit these weights.
+Request admitting(Request request, const std::vector<Sum>& weights, bool lowers_floors);
+
+// A part weighs a multiple of each constraint's unit. Where that alone puts the ceilings or the floors out of reach, as
+// with even weights and an odd target, they are widened to such multiples.
+Request within_reach(Request request, const std::vector<Sum>& weight_units);
 
 }  // namespace kerf

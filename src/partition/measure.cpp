@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/components.hpp"
+#include "graph/distributed/pieces.hpp"
 #include "graph/distributed/shard.hpp"
 
 namespace kerf::KERF_FLAVOUR {
@@ -112,12 +113,14 @@ void measure_pieces(Executor& exec, const Partitioned& subject, Measures& measur
   const auto pieces = piece_buffer.span();
   const auto counts = count_buffer.span();
   const auto labels = subject.labels;
-  find_pieces(exec, subject.graph, labels, pieces);
+  const Graph& graph = subject.graph;
+  graph.is_distributed() ? find_pieces_across(exec, graph, labels, pieces) : find_pieces(exec, graph, labels, pieces);
   exec.launch("count pieces", {.work = pieces.size()}, [=] KERF_DEVICE(Team & team) {
     team.each(pieces.size(), [&](Index v) {
       if (pieces[v] == v) team.atomic_add(counts[labels[v]], 1);
     });
   });
+  if (graph.is_distributed()) reduce_across(exec, graph.others.shard->ranks, counts);
   measures.pieces = download(exec, counts);
 }
 

@@ -20,7 +20,7 @@ struct Partitioned {
 // Fills `totals`, `vertices`, `weights` and, with fixed vertices, `misplaced`.
 Measures measure(Executor& exec, const Partitioned& subject);
 
-// Adds `pieces`. Unlike the others, it takes no distributed graph.
+// Adds `pieces`.
 void measure_pieces(Executor& exec, const Partitioned& subject, Measures& measures);
 
 // Adds `boundaries` and `links`, in memory that grows with the cut.

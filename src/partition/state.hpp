@@ -56,6 +56,7 @@ struct Progress {
   std::uint32_t seed;
   std::int32_t era = 0;  // Counts the best partitions so far, so noting one copies nothing.
   std::uint16_t round = 1;
+  Sum balancing_scans = 0;  // The boundary entries that rebalancing has scanned.
 
   // Takes the current partition as the best unless it is worse.
   KERF_ANYWHERE void note(const Score& score) {

@@ -135,6 +135,7 @@ struct RestoreBest {
   PartitionState states;
   Span<std::uint8_t> near_boundary;
   Span<Score> scores;
+  Span<Sum> balancing_scans;
 
   KERF_DEVICE void operator()(Team& team) const {
     for (int member = 0; member < states.members(); ++member) {
@@ -146,7 +147,9 @@ struct RestoreBest {
         if (entry.era == progress.era) state.labels[entry.vertex] = entry.best_label;
         near_boundary[Index{member} * state.graph.slots() + entry.vertex] = 1;
       });
-      if (team.leader()) scores[member] = progress.best;
+      if (!team.leader()) continue;
+      scores[member] = progress.best;
+      if (!balancing_scans.empty()) *balancing_scans += progress.balancing_scans;
     }
   }
 };
@@ -198,7 +201,8 @@ Population refine(Executor& exec, const Graph& graph, const Goal& goal, const Re
     if (checks_invariants && !graph.is_distributed()) check_invariants(exec, states);
   }
   if (graph.is_distributed()) complete_scores(exec, states);
-  exec.launch_step("restore best", graph.shape(), RestoreBest{states, result.near_boundary, result.scores});
+  exec.launch_step("restore best", graph.shape(),
+                   RestoreBest{states, result.near_boundary, result.scores, plan.balancing_scans});
   for (int member = 0; member < members && graph.is_distributed(); ++member) {
     graph.others.shard->ghosts.pull(exec, states.of(member).labels);
   }

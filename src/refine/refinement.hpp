@@ -7,18 +7,23 @@
 #include "graph/distributed/ghosts.hpp"
 #include "partition/goal.hpp"
 #include "refine/anneal/anneal.hpp"
+#include "refine/connect/absorption.hpp"
+#include "refine/connect/shifting.hpp"
 #include "refine/flow/flow.hpp"
 #include "refine/jet/jet.hpp"
+#include "refine/neighbours/separation.hpp"
+#include "refine/volume/refinement.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 
-// The settings of a refiner, which has an overload of `run_refiner`.
-using Refiner = std::variant<Annealing, Flows, Jet>;
+// The settings of a refiner, which has an overload of `run_refiner`. The last four take no distributed graph.
+using Refiner = std::variant<Annealing, Flows, Jet, Absorption, Separation, Shifting, VolumeAnnealing>;
 
 struct RefinementPlan {
   std::vector<Refiner> refiners = {Jet{}};
   float slack = 0;              // Bounds are loosened to this many mean vertex weights around the target.
   bool lists_interior = false;  // Whether vertices away from the boundary may move from the start.
+  Span<Sum> balancing_scans;    // Unless it is empty, the boundary entries that rebalancing scans are added to it.
 };
 
 // Partitions of one graph, one after another, each as long as its `slots`.
@@ -29,8 +34,8 @@ struct Population {
   Buffer<Score> scores;                // Empty if unknown.
 };
 
-// Projects the best `survivors` of a population through `image`, unless that is empty, and refines each. No member
-// comes back with a worse score. If there are no scores, all members survive.
+// Projects the best `survivors` of a population through `image`, unless that is empty, and refines each. Only
+// Absorption, Separation and VolumeAnnealing can make a score worse. If there are no scores, all members survive.
 Population refine(Executor& exec, const Graph& graph, const Goal& goal, const RefinementPlan& plan,
                   const Population& from, Span<const Vertex> image, int survivors, std::uint32_t seed);
 

@@ -23,6 +23,13 @@ class Rounds {
     has_run_ = true;
   }
 
+  // For a refiner with an aim that scores do not show: makes the partition the best, even if its score is worse.
+  KERF_ANYWHERE void keep_current() {
+    progress.best = state.score(totals);
+    ++progress.era;
+    has_run_ = true;
+  }
+
   KERF_ANYWHERE void finish() {
     if (has_run_) run.last_step(SaveProgress{state.summary, progress});
   }

@@ -15,42 +15,79 @@ struct Terms {
     kFilling,         // Parts below their floors in `constraint` take about what they lack.
   };
   Kind kind = kWithinBounds;
-  int constraint = 0;
+  Span<const std::uint64_t> worst_miss;  // Only to balance. Its low half is the constraint.
 
   [[nodiscard]] KERF_ANYWHERE bool balances() const { return kind == kRelief || kind == kFilling; }
-  // In `constraint`: what a part can do for others, or if that is below 0, what it needs of them.
+  [[nodiscard]] KERF_DEVICE int constraint() const { return static_cast<int>(low_half(*worst_miss)); }
+  // What a part can do for others, or if that is below 0, what it needs of them.
+  [[nodiscard]] KERF_DEVICE Sum capacity(const PartWeights& part_weights, Part part, int c) const {
+    return kind == kRelief ? part_weights.room(part, c) : part_weights.spare(part, c);
+  }
   [[nodiscard]] KERF_DEVICE Sum capacity(const PartWeights& part_weights, Part part) const {
-    return kind == kRelief ? part_weights.room(part, constraint) : part_weights.spare(part, constraint);
+    return capacity(part_weights, part, constraint());
   }
 };
 
 KERF_DEVICE inline Move offer_of(Vertex v, Part to, float loss) { return {v, to, loss, kNone}; }
 
-// Above 0, because edges of weight 0 connect too.
-KERF_ANYWHERE inline float rating_of(Weight weight) { return 0x1p-4F + static_cast<float>(weight); }
+// The quotas of the parts that give, or of those that take. An offer weighs what its vertex weighs in `items`.
+struct TransferQuotas {
+  // All columns count as one, in which a part has this much to give or take.
+  static constexpr Sum kWhole = Sum{1} << 30;
+  static constexpr Sum kUnlimited = Sum{1} << 62;
 
-class Transfers {
- public:
-  Transfers(Executor& exec, const Graph& graph, const Goal& goal);
+  Span<const Weight> items;  // Laid out as a graph's vertex weights.
+  PartWeights part_weights;
+  Span<const Part> labels;
+  Terms terms;
+  bool gives = true;
 
-  // The caller keeps the weights up to date.
-  [[nodiscard]] PartWeights part_weights() const { return part_weights_; }
-  [[nodiscard]] MoveList offers() const { return {moves_, length_}; }
+  [[nodiscard]] KERF_DEVICE Sum limit(Part part, int c) const {
+    if (!terms.balances()) {
+      if (!gives) return part_weights.room(part, c);
+      return terms.kind == Terms::kWithinBounds ? part_weights.spare(part, c) : kUnlimited;
+    }
+    if (c != terms.constraint()) return kUnlimited;
+    const Sum capacity = terms.capacity(part_weights, part);
+    const bool in_need = gives == (terms.kind == Terms::kRelief);
+    // A part without capacity passes the need on.
+    if (!in_need) return capacity > 0 ? capacity : kUnlimited;
+    return (part_weights.bounds(part, c).ceiling - part_weights.bounds(part, c).target) / 8 - capacity;
+  }
 
-  void open_round();
-  // Sets `to` of the offers that are turned down to kNone. An offer weighs what its vertex weighs in `items`. Each part
-  // grants its best offer whatever that weighs, so callers check single offers themselves.
-  void select(const Graph& items, Span<const Part> labels, Terms terms, std::uint32_t seed);
-  // Waits for the device.
-  [[nodiscard]] Vertex offers_made() const;
+  [[nodiscard]] KERF_DEVICE Part part(const Move& offer) const { return gives ? labels[offer.vertex] : offer.to; }
+  [[nodiscard]] KERF_DEVICE static Quota quota(Part /*part*/) { return {kWhole, kWhole / 16, false}; }
 
- private:
-  Executor& exec_;
-  Buffer<Sum> loads_;
-  PartWeights part_weights_;
-  Buffer<Move> moves_;
-  Buffer<Vertex> length_;
-  SelectBuffers selection_;
+  [[nodiscard]] KERF_DEVICE Sum amount(const Move& offer, Part part) const {
+    double share = 0;
+    if (gives && terms.kind == Terms::kWithinBounds) {
+      share = 1 / static_cast<double>(greater<Sum>(part_weights.vertices(part) - 1, 1));
+    }
+    for (int c = 0; c < part_weights.constraints; ++c) {
+      const Weight weight = items.empty() ? 1 : items[Index{offer.vertex} * part_weights.constraints + c];
+      share = greater(share, static_cast<double>(weight) / static_cast<double>(greater<Sum>(limit(part, c), 1)));
+    }
+    return lesser(1 + static_cast<Sum>(lesser(share, 1.0) * kWhole), kWhole);
+  }
+};
+
+// Sets `to` of the offers that are turned down to kNone. Each part grants its best offer whatever that weighs, so those
+// who offer check single moves themselves. The selection's histograms start clear.
+struct SelectOffers {
+  static constexpr const char* kName = "select offers";
+  static constexpr bool kHasBarriers = true;
+
+  MoveList offers;
+  SelectArrays selection;
+  TransferQuotas quotas;
+  std::uint32_t seed;
+
+  KERF_DEVICE void operator()(Team& team) const {
+    RadixSelect selector(team, selection);
+    TransferQuotas side = quotas;
+    KERF_ROLLED
+    for (int i = 0; i < 2; ++i, side.gives = false) offers.select(team, selector, seed, side);
+  }
 };
 
 }  // namespace kerf::KERF_FLAVOUR

@@ -61,6 +61,16 @@ TEST_P(RanksOnDevice, AFreshRunInThePlaceOfAScatteredStart) {
   expect_the_cpus_labels(*grid, {.parts = 4, .preset = KERF_PRESET_FAST, .start = view(start)});
 }
 
+TEST_P(RanksOnDevice, ConnectedPartsWithTheLeastVolume) {
+  const BuiltGraph grid = generate(cpu(), Recipe::grid(12, 8));
+  kerf_graph graph = *grid;
+  std::vector<std::int32_t> sizes(graph.vertices, 1);
+  std::fill_n(sizes.begin(), 12, 3);
+  graph.vertex_sizes = view(sizes);
+  expect_the_cpus_labels(
+      graph, {.parts = 3, .preset = KERF_PRESET_FAST, .objective = KERF_OBJECTIVE_VOLUME, .connected = true});
+}
+
 TEST_P(RanksOnDevice, RowsInDeviceMemoryMigrate) {
   const BuiltGraph grid = generate(cpu(), Recipe::grid(6, 5));
   const auto body = [&](const LocalRanks::Transport& transport) {

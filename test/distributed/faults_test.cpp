@@ -76,7 +76,7 @@ TEST(DistributedFaults, BadAndDifferingArgumentsAreRefused) {
   expect_refusal(KERF_BAD_ARGUMENT, "parts is 0", [](Attempt& a) { a.options.parts = 0; });
   expect_refusal(KERF_BAD_ARGUMENT, "parts must be the same", [](Attempt& a) { a.options.parts = 5; });
   expect_refusal(KERF_BAD_ARGUMENT, "imbalance must be the same", [](Attempt& a) { a.options.imbalance = 0.1; });
-  expect_refusal(KERF_BAD_ARGUMENT, "connected needs the whole graph", [](Attempt& a) { a.options.connected = true; });
+  expect_refusal(KERF_BAD_ARGUMENT, "connected must be the same", [](Attempt& a) { a.options.connected = true; });
   expect_refusal(KERF_BAD_ARGUMENT, "threads is -1", [](Attempt& a) { a.device.threads = -1; });
   const std::vector<std::int32_t> start(600);
   EXPECT_EQ(outcome_of([&](Attempt& a) { a.options.start = view(start); }).message,

@@ -6,6 +6,7 @@
 #include "api/distributed/jobs.hpp"
 #include "api/reference.hpp"
 #include "distributed/local_ranks.hpp"
+#include "drivers/search_memory.hpp"
 
 namespace kerf {
 namespace {
@@ -55,13 +56,8 @@ void expect_labels(const Partition& expected, const kerf_graph& graph, const Opt
   }
 }
 
-void expect_the_labels_of_one_device(const kerf_graph& graph, const Options& options) {
-  expect_labels(cpu_context().partition(graph, options), graph, options);
-}
-
-// Where a coarse copy takes the place of the whole graph, the labels are the ranks' own.
-Partition expect_the_same_labels(const kerf_graph& graph, const Options& options) {
-  Partition alone = partition_on_ranks(graph, options, {0, graph.vertices}, scattered_on(KERF_DEVICE_CPU));
+Partition expect_the_labels_of_one_device(const kerf_graph& graph, const Options& options) {
+  Partition alone = cpu_context().partition(graph, options);
   expect_labels(alone, graph, options);
   return alone;
 }
@@ -109,19 +105,35 @@ TEST(Distributed, WeightsTargetsFixedVerticesAndMachinesGiveTheLabelsOfOneDevice
   expect_the_labels_of_one_device(reference::Arrays(sample, {.bits64 = true}).graph, {.parts = 6});
 }
 
-TEST(Distributed, HeavyVerticesArePacked) {
+TEST(Distributed, ShapesAndTightBoundsGiveTheLabelsOfOneDevice) {
+  const BuiltGraph graph = mesh();
+  expect_the_labels_of_one_device(*graph, {.parts = 12, .connected = true});
+  expect_the_labels_of_one_device(*graph, {.parts = 24, .few_neighbours = true});
+  expect_the_labels_of_one_device(*graph, {.parts = 5, .objective = KERF_OBJECTIVE_VOLUME});
+  expect_the_labels_of_one_device(*graph, {.parts = 40, .imbalance = 0});
+}
+
+TEST(Distributed, HeavyVerticesArePackedOnAWholeCopyOrACoarseOne) {
   Random random(2);
   reference::Sample sample = reference::grid(200, 150);
   sample.weights.assign(sample.vertices, 1);
   for (int i = 0; i < 48; ++i) sample.weights[reference::below(random, sample.vertices)] = 200'000 + 10'000 * (i % 16);
   const reference::Arrays arrays(sample);
   const Options options{.parts = 12, .preset = KERF_PRESET_FAST, .imbalance = 0.002};
-  const Partition alone =
-      partition_on_ranks(arrays.graph, options, {0, sample.vertices}, scattered_on(KERF_DEVICE_CPU));
+  const Partition alone = cpu_context().partition(arrays.graph, options);
+  const auto on_ranks = [&](int ranks) {
+    return partition_on_ranks(arrays.graph, options, even_starts(sample.vertices, ranks),
+                              scattered_on(KERF_DEVICE_CPU));
+  };
   EXPECT_TRUE(alone.result->feasible);
-  EXPECT_TRUE(
-      alone.labels ==
-      partition_on_ranks(arrays.graph, options, even_starts(sample.vertices, 2), scattered_on(KERF_DEVICE_CPU)).labels);
+  EXPECT_TRUE(on_ranks(2).labels == alone.labels);
+
+  const Index usual = std::exchange(most_copied_work, 1000);
+  const Partition coarse = on_ranks(1);
+  EXPECT_TRUE(coarse.result->feasible);
+  EXPECT_FALSE(coarse.labels == alone.labels);
+  EXPECT_TRUE(on_ranks(3).labels == coarse.labels);
+  most_copied_work = usual;
 }
 
 TEST(Distributed, RepartitioningMovesLittleAndKeepsPartsWhole) {
@@ -131,14 +143,14 @@ TEST(Distributed, RepartitioningMovesLittleAndKeepsPartsWhole) {
   const reference::Arrays arrays(sample);
   const Partition fresh = cpu_context().partition(arrays.graph, {.parts = 16});
   std::vector<std::int32_t> start = before.labels;
-  const Partition after = expect_the_same_labels(arrays.graph, {.parts = 16, .start = view(start)});
+  const Partition after = expect_the_labels_of_one_device(arrays.graph, {.parts = 16, .start = view(start)});
   EXPECT_TRUE(after.result->feasible);
   EXPECT_LT(after.result->moved_vertices, sample.vertices * 2 / 5);
   EXPECT_LT(after.result->cut, fresh.result->cut * 5 / 4);
   EXPECT_LE(cpu_context().evaluate(arrays.graph, view(after.labels))->pieces, 18);
 
   std::ranges::replace(start, 15, -1);
-  EXPECT_TRUE(expect_the_same_labels(
+  EXPECT_TRUE(expect_the_labels_of_one_device(
                   arrays.graph, {.parts = 15, .preset = KERF_PRESET_FAST, .start = view(start), .migration_cost = 0})
                   .result->feasible);
 }
@@ -199,8 +211,6 @@ RC_GTEST_PROP(Distributed, SmallGraphsOfAnyKindGetTheResultOfOneDevice, (std::ui
   Numbers fixed;
   Numbers start;
   Options options = reference::random_options(random, sample, fixed, start);
-  options.connected = options.few_neighbours = false;
-  options.objective = KERF_OBJECTIVE_CUT;
   options.detailed = true;
   reference::Arrays arrays(sample, {.first_index = static_cast<int>(seed / 2 % 2)});
   arrays.graph.symmetrize = is_one_sided ? 1 : 0;

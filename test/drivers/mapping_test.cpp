@@ -13,7 +13,7 @@ namespace {
 
 Parts units_of(const Sample& sample, const Request& request) {
   Executor exec(1);
-  return download(exec, split_among_units(exec, upload_graph(exec, sample).view, request).first_part.span());
+  return download(exec, split_among_units(exec, upload_graph(exec, sample).view, request, {}).first_part.span());
 }
 
 Request on_machine(Request request, const Parts& hierarchy) {

@@ -87,7 +87,7 @@ TEST(ForkedHierarchy, GivesOneAnswerAndReportsTheLevelsOfTheBranchThatWon) {
   Request request = request_for(sample, 2);
   Executor exec(1);
   const OwnedGraph graph = upload_graph(exec, sample);
-  ASSERT_LT(EngineSettings(graph.view, request).fork_vertices(), sample.vertices);
+  ASSERT_LT(EngineSettings(graph.view, request, {}).fork_vertices(), sample.vertices);
   for (request.seed = 0; request.seed < 4; ++request.seed) {
     const Buffer<Part> buffer(exec, sample.vertices);
     const auto levels = partition(exec, graph.view, {}, request, buffer).levels;

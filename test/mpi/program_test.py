@@ -64,6 +64,7 @@ class Labels(MpiTest):
         fixed = self.write("fixed", [v % 4 if v % 97 == 0 else -1 for v in range(900)])
         targets = self.write("targets", ["0 = 0.4"])
         self.expect_the_same(3, graph, 4, "--fixed", fixed, "--targets", targets, "--seed", 9, output="csv")
+        self.expect_the_same(2, graph, 5, "--connected", "--few-neighbours", "--objective", "volume")
         self.expect_the_same(2, graph, 3, "--from", "alone.csv", "--balance-degree", "--imbalance", "0.05,0.1")
         self.expect_the_same(
             2, graph, 4, "--vertex-weights", self.write("weights", range(1, 901)), "--hierarchy", "2:2"
@@ -139,7 +140,6 @@ class Faults(MpiTest):
     def test_usage_and_system_faults_end_all_ranks_with_one_line(self):
         graph, _ = self.grid(40)
         for arguments, code, text in (
-            ([graph, 2, "--connected"], 2, "--connected needs the whole graph"),
             ([graph, 2, "--colour"], 2, "unknown option --colour; see 'kerf-mpi partition --help'"),
             ([graph, 2, "--fixed", "absent"], 2, "absent: no such file"),
             (["grid:999999x999999", 2], 2, "a grid on this many ranks has from 1 to"),

@@ -20,7 +20,7 @@ struct Packing {
       : sample(weighted_grid(side, lightest, heaviest)),
         request(request_for(sample, kPackedParts, 0)),
         graph(upload_graph(exec, sample)),
-        engine(exec, graph.view, {}, request),
+        engine(exec, graph.view, {}, request, {}),
         packer(exec, graph.view, engine.goal()) {
     for (Index v = 0; v < sample.vertices; ++v)
       stripes.push_back(static_cast<Part>(v * kPackedParts / sample.vertices));

@@ -22,7 +22,7 @@ class Refinement {
         exec_(exec),
         device_fixed_(upload(exec, fixed)),
         device_home_(upload(exec, home)),
-        engine_(exec, graph.view, {device_fixed_, device_home_}, request) {}
+        engine_(exec, graph.view, {device_fixed_, device_home_}, request, measure_traits(exec, graph.view)) {}
 
   // The same seed gives the same case, whatever `row_order` is.
   static Refinement at_random(Executor& exec, Random& random, int most_vertices, std::uint64_t row_order = 0) {
@@ -47,9 +47,11 @@ class Refinement {
     return labels;
   }
 
+  [[nodiscard]] RefinementPlan preset_effort(bool finest) const { return engine_.settings().refinement(finest); }
+
   // A preset's effort on the finest level, or one with other stages.
   [[nodiscard]] RefinementPlan random_effort(Random& random) const {
-    RefinementPlan effort = EngineSettings(graph.view, request).refinement(true);
+    RefinementPlan effort = preset_effort(true);
     if (one_in(random, 2)) return effort;
     const float factor = static_cast<float>(below(random, 4)) / 4;
     const Annealing annealing{.rounds = static_cast<int>(below(random, 3) * 10),
@@ -182,7 +184,7 @@ RC_GTEST_PROP(Refinement, TracksTheCutUnderTheLooseBoundsOfACoarseLevel, (std::u
   Executor exec = serial_executor(random);
   const Refinement input = Refinement::at_random(exec, random, 120);
   const Population start = input.population({input.random_labels(random)});
-  const RefinementPlan effort = EngineSettings(input.graph.view, input.request).refinement(false);
+  const RefinementPlan effort = input.preset_effort(false);
   (void)input.checked(input.refined(start, effort, random_seed(random)), 0, false);
 }
 

@@ -63,7 +63,7 @@ std::string name_of(const testing::TestParamInfo<int>& info) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Problem, WholeRun, testing::Range(0, kProblemCount), name_of);
-INSTANTIATE_TEST_SUITE_P(Problem, Unfused, testing::Values(1, 9, 10, 18), name_of);
+INSTANTIATE_TEST_SUITE_P(Problem, Unfused, testing::Values(1, 9, 10, 13, 16, 18, 23), name_of);
 
 }  // namespace
 }  // namespace kerf::selftest

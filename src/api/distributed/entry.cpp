@@ -85,14 +85,6 @@ kerf_graph read_rows(const kerf_graph* given) {
   return rows;
 }
 
-void refuse_undistributed(const kerf_options& options) {
-  const char* const name = options.connected != 0                       ? "connected"
-                           : options.few_neighbours != 0                ? "few_neighbours"
-                           : options.objective == KERF_OBJECTIVE_VOLUME ? "the volume objective"
-                                                                        : nullptr;
-  if (name != nullptr) refuse_argument(std::string(name) + " needs the whole graph on one device");
-}
-
 }  // namespace
 
 kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* context,
@@ -103,7 +95,6 @@ kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* c
   const kerf_status status = collectively(transport, [&](Ranks& ranks) {
     const DistributedJob job = make_job();
     evaluates = job.given.has_value();
-    refuse_undistributed(job.options);
     run_attached(*transport, ranks, context, [&](Call& call) {
       made = make_result(call, job, KERF_ON_BACKEND(call, run_shard_job(call, ranks, job)));
       made->peak_bytes = ranks.reduce_one(made->peak_bytes, Combiner::kMax);

@@ -2,7 +2,7 @@
 
 #include "coarsen/merge_rows.hpp"
 #include "graph/distributed/shard.hpp"
-#include "graph/skew.hpp"
+#include "graph/traits.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 namespace {
@@ -68,7 +68,7 @@ Distribution number_leaders(Executor& exec, const Graph& fine, Span<Index> ids) 
   look_up(exec, ids.slice(0, vertices), rank, leader);
   shard.ghosts.pull(exec, ids);
   // Hubs tend to have neighbouring ids. Even degrees do not repay the exchange.
-  if (is_skewed(fine)) return distribute_by_work(exec, fine, leaders, rank, by_leader.back());
+  if (has_hub(fine)) return distribute_by_work(exec, fine, leaders, rank, by_leader.back());
   return even_distribution(by_leader.back(), shard.ranks.count());
 }
 

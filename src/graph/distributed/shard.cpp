@@ -32,7 +32,8 @@ void adopt_as(Executor& exec, Buffer<Index> values, Span<const T>& view, Buffer<
   adopt(convert<T>(exec, {.view = integers, .bits64 = std::move(values)}), view, storage);
 }
 
-// A rank whose weights are all 1 may have none.
+}  // namespace
+
 Buffer<Weight> gather_weights(Executor& exec, Ranks& ranks, Span<const Weight> weights, Index count) {
   if (ranks.reduce_one(weights.size()) == 0) return {};
   if (!weights.empty()) return gather_all(exec, ranks, weights.slice(0, count));
@@ -41,8 +42,6 @@ Buffer<Weight> gather_weights(Executor& exec, Ranks& ranks, Span<const Weight> w
   exec.for_each("fill unit weights", count, [=] KERF_DEVICE(Index i) { ones[i] = 1; });
   return gather_all(exec, ranks, ones);
 }
-
-}  // namespace
 
 void distribute(Executor& exec, Ranks& ranks, OwnedGraph& graph, Distribution starts, Buffer<Index> ghost_ids,
                 OwnedGraph ghost_rows, Gathering gathering) {

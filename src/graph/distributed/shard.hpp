@@ -48,6 +48,9 @@ Buffer<std::remove_const_t<T>> gather_all(Device& device, Ranks& ranks, Span<T> 
   return all;
 }
 
+// The same for `count` weights. A rank whose weights are all 1 may have none.
+Buffer<Weight> gather_weights(Executor& exec, Ranks& ranks, Span<const Weight> weights, Index count);
+
 // The whole graph, on every rank.
 OwnedGraph gather_graph(Executor& exec, const Graph& graph);
 

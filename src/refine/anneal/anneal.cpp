@@ -148,7 +148,9 @@ struct AnnealingProgram {
 }  // namespace
 
 void run_refiner(Executor& exec, const PartitionState& states, const Annealing& settings) {
-  const Buffer<Price> prices = zeros<Price>(exec, 2 * states.balance.sums.size());
+  const Index cells = 2 * states.balance.sums.size();
+  const Buffer<Price> fresh = settings.prices.size() == cells ? Buffer<Price>() : zeros<Price>(exec, cells);
+  const Span<Price> prices = fresh.empty() ? settings.prices : fresh.span();
   const Buffer<Vertex> proposal_counts(exec, states.members());
   run_on_states(exec, "anneal", states, AnnealingProgram{states, prices, proposal_counts, settings});
 }

@@ -2,7 +2,7 @@
 // smaller, and prices stand in for the bounds. The result may miss them, so a refiner that rebalances should follow.
 #pragma once
 
-#include "graph/graph.hpp"
+#include "refine/anneal/prices.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 
@@ -15,6 +15,8 @@ struct Annealing {
   float negative_gain_factor = 0;
   float price_strength = 1;
   bool scatters = false;  // Whether prices may also send a vertex to a part that it is not next to.
+  // Two for each cell of the weights, or none. With them, a lone partition begins at the prices of the level before.
+  Span<Price> prices;
 };
 
 void run_refiner(Executor& exec, const PartitionState& states, const Annealing& settings);

@@ -33,8 +33,8 @@ struct Prices {
           return greater(integral + kProportionalGain * excess, 0.0F);
         };
         Price price = before.cells[weights.cell(part, c)];
-        price.value =
-            control(price.over_integral, weights.room(part, c)) - control(price.under_integral, weights.spare(part, c));
+        price.value = control(price.over_integral, weights.room(part, c)) -
+                      control(price.under_integral, weights.spare(part, c) - floor_margin(weights, part, c));
         cells[weights.cell(part, c)] = price;
       }
     });
@@ -51,6 +51,11 @@ struct Prices {
   }
 
  private:
+  // With several weights a light part is often full in another one, and rebalancing cannot fill it.
+  KERF_DEVICE static Sum floor_margin(const PartWeights& weights, Part part, int c) {
+    return weights.constraints > 1 ? (weights.bounds(part, c).target - weights.bounds(part, c).floor) / 5 : 0;
+  }
+
   static constexpr float kBand = 0.03F;   // Excess is measured in this share of the target, plus a vertex.
   static constexpr float kMargin = 0.3F;  // Parts are steered to this many bands inside their bounds.
   static constexpr float kLargestExcess = 3;

@@ -32,8 +32,18 @@ template <class Runner>
 class Rebalancer {
  public:
   // A violation is accepted once `tries` rounds have failed to lower it.
-  KERF_ANYWHERE Rebalancer(Rounds<Runner>& rounds, const SelectArrays& selection, int tries, int diffusion_rounds)
-      : rounds_(rounds), selection_(selection), tries_(tries), diffusion_rounds_(diffusion_rounds) {}
+  KERF_ANYWHERE Rebalancer(Rounds<Runner>& rounds, const SelectArrays& selection, int tries, int diffusion_rounds,
+                           float work_per_vertex)
+      : rounds_(rounds),
+        selection_(selection),
+        tries_(tries),
+        diffusion_rounds_(diffusion_rounds),
+        most_scans_(work_per_vertex *
+                    static_cast<float>(rounds.state.graph.all_vertices() + Index{4} * rounds.totals.boundary)) {}
+
+  [[nodiscard]] KERF_ANYWHERE bool is_spent() const {
+    return static_cast<float>(rounds_.progress.balancing_scans) > most_scans_;
+  }
 
   // Ends with every part within its working bounds, if need be by moving those.
   KERF_ANYWHERE void rebalance() {
@@ -47,20 +57,21 @@ class Rebalancer {
     Violation lowest = violation;
     for (int round = 0, failures = 0; violation.any(); ++round) {
       const Need need = need_of(violation);
-      const bool gives_up = failures > tries_;
+      const bool gives_up = failures > tries_ || is_spent();
       if (gives_up || (failures > 0 && !interior_listed_)) {
-        rounds_.run.step(Concede{state, !interior_listed_, gives_up ? need : Need::kNothing});
+        rounds_.run.step(Concede{state, !interior_listed_ && !is_spent(), gives_up ? need : Need::kNothing});
         interior_listed_ = true;
       }
       if (!gives_up)
         run_round({state, rounds_.totals, rounds_.progress.seed, round >= kHastyRounds || several, failures >= 2});
       rounds_.end_round();
-      // Pulls do not trade one constraint for another, so repeating a failed one seldom helps.
-      const int setback = several && need == Need::kFilling ? 1 + tries_ / 8 : 1;
+      // Pulls do not trade one constraint for another, so repeating one that gained little seldom helps.
+      const bool pulls = several && need == Need::kFilling;
+      if (pulls) lowest.under -= lowest.under / 8;
       if (gives_up || violation < lowest || round < kHastyRounds) {
         lowest = violation;
       } else {
-        failures += setback;
+        failures += pulls ? 1 + tries_ / 4 : 1;
       }
       if (gives_up) failures = 0;
     }
@@ -80,6 +91,7 @@ class Rebalancer {
   KERF_ANYWHERE void run_round(const BalancingRound& round) {
     rounds_.run.step(ProposeBalancingMoves{round, selection_, !histograms_cleared_});
     histograms_cleared_ = true;
+    rounds_.progress.balancing_scans += rounds_.totals.boundary;
     rounds_.run.step(SelectBalancingMoves{round, selection_, rounds_.progress.era});
     rounds_.run.step(AccountForMoves{rounds_.state});
   }
@@ -88,6 +100,7 @@ class Rebalancer {
   const SelectArrays& selection_;
   int tries_;
   int diffusion_rounds_;
+  float most_scans_;
   bool interior_listed_ = false;
   bool histograms_cleared_ = false;
 };

@@ -13,11 +13,13 @@ struct Terminals {
 struct LinkProgress {
   Vertex queued;
   Vertex terminals;
+  Index visits;  // Of all searches, once they have ended.
 };
 
 struct LinkFixedVertices {
   Graph graph;
   std::uint32_t seed;
+  Index most_visits;
   Span<const Part> fixed;
   Span<Part> linked;
   Span<Terminals> terminals;
@@ -32,10 +34,12 @@ struct LinkFixedVertices {
       team.atomic_max(terminals[fixed[v]].root, v ^ seed);
     });
     team.sync();
-    for (Index i = 0; i < terminals.size(); ++i) {
+    Index visits = 0;
+    for (Index i = 0; i < terminals.size() && visits < most_visits; ++i) {
       const auto part = static_cast<Part>((i + seed) % terminals.size());
       if (terminals[part].count < 2) continue;
       const Vertex reached = search(team, part);
+      visits += reached;
       team.each(reached, [&](Vertex place) {
         if (fixed[queue[place]] != part) return;
         for (Vertex v = parent(queue[place]); team.exchange(linked[v], part) == kNone;) v = parent(v);
@@ -44,6 +48,7 @@ struct LinkFixedVertices {
       team.each(reached, [&](Vertex place) { parents[queue[place]] = 0; });
       team.sync();
     }
+    if (team.leader()) progress->visits = visits;
   }
 
   [[nodiscard]] KERF_DEVICE std::uint64_t mark(Vertex v, Vertex parent, std::uint32_t layer) const {
@@ -88,14 +93,17 @@ struct LinkFixedVertices {
 }  // namespace
 
 Buffer<Part> link_fixed_vertices(Executor& exec, const Graph& graph, Span<const Part> fixed, Part parts,
-                                 std::uint32_t seed) {
+                                 WorkBudget& budget, std::uint32_t seed) {
+  const Index work_per_visit = 4 + graph.entries / graph.vertices;
+  const Index most_visits = budget.left() / 2 / work_per_visit;
   Buffer<Part> linked = clone(exec, fixed);
   const auto terminals = zeros<Terminals>(exec, parts);
   const auto parents = zeros<std::uint64_t>(exec, graph.vertices);
   const Buffer<Vertex> queue(exec, graph.vertices);
-  const Buffer<LinkProgress> progress(exec, 1);
+  const auto progress = zeros<LinkProgress>(exec, 1);
   exec.launch("link fixed vertices", graph.shape(),
-              LinkFixedVertices{graph, seed, fixed, linked, terminals, parents, queue, progress});
+              LinkFixedVertices{graph, seed, most_visits, fixed, linked, terminals, parents, queue, progress});
+  budget.charge(work_per_visit * download_one(exec, progress.span()).visits);
   return linked;
 }
 

@@ -1,7 +1,5 @@
 #include "refine/connect/piece_graph.hpp"
 
-#include "graph/components.hpp"
-
 namespace kerf::KERF_FLAVOUR {
 namespace {
 
@@ -25,8 +23,8 @@ struct ListPieces {
   KERF_DEVICE void operator()(Vertex v) const {
     const Index place = image[v] = places[pieces.of[v]];
     if (pieces.of[v] != v) return;
-    const int constraints = pieces.items.constraints;
-    for (int c = 0; c < constraints; ++c) weights[place * constraints + c] = pieces.items.weight(v, c);
+    const int constraints = pieces.constraints;
+    for (int c = 0; c < constraints; ++c) weights[place * constraints + c] = pieces.weight(v, c);
     sizes[place] = pieces.bundles[v].vertices;
     fixed[place] = pieces.bundles[v].fixed;
     piece_labels[place] = labels.empty() ? 0 : labels[v];
@@ -38,8 +36,7 @@ struct ListPieces {
 PieceGraph::PieceGraph(Executor& exec, const Graph& graph, Span<const Part> labels, Span<const Part> fixed)
     : image_(exec, graph.vertices) {
   const BundleStorage pieces(exec, graph);
-  find_pieces(exec, graph, labels, pieces.of);
-  weigh_bundles(exec, graph, fixed, pieces.view);
+  exec.launch(BundlePieces::kName, graph.shape(), BundlePieces{graph, labels, fixed, pieces.view});
   const Buffer<Vertex> places(exec, Index{graph.vertices} + 1);
   exec.for_each("mark vertices", graph.vertices + 1, MarkFirstOfEachPiece{pieces.of, places});
   exclusive_scan(exec, places.span());

@@ -48,7 +48,8 @@ struct JetProgram {
                                  share_of(selections.cutoffs, member, states.members()),
                                  selections.last_open_pass.slice(member, 1)};
     Rounds<Runner> rounds(run, state);
-    Rebalancer<Runner> rebalancer(rounds, selection, settings.balancing_tries, settings.diffusion_rounds);
+    Rebalancer<Runner> rebalancer(rounds, selection, settings.balancing_tries, settings.diffusion_rounds,
+                                  settings.balancing_work);
     Score mark;  // The best score when headway was last made.
     for (int round = 0, idle = 0;; ++round) {
       if (round % settings.period == 0) {
@@ -57,7 +58,7 @@ struct JetProgram {
           mark = rounds.progress.best;
           idle = 0;
         }
-        if (idle >= settings.patience || round >= settings.most_rounds) break;
+        if (idle >= settings.patience || round >= settings.most_rounds || rebalancer.is_spent()) break;
       } else {
         rebalancer.relieve_hastily(settings.interim_rounds);
       }

@@ -20,6 +20,9 @@ struct Jet {
   int interim_rounds = 2;
   // Rebalancing begins with up to this many rounds that make no fragments: an excess goes only to neighbouring parts.
   int diffusion_rounds = 0;
+  // Rebalancing accepts any violation once it has scanned this many boundary entries for each vertex of the level. A
+  // vertex on the boundary counts five times.
+  float balancing_work = 1e9F;
 };
 
 void run_refiner(Executor& exec, const PartitionState& states, const Jet& settings);

@@ -1,4 +1,5 @@
-// In each round every vertex samples moves and swaps, and every part takes part in at most one, so each is exact.
+// In each round some vertices sample moves and swaps, and every part takes part in at most one, so each is exact.
+#include <algorithm>
 #include <bit>
 
 #include "core/keys.hpp"
@@ -32,15 +33,16 @@ struct Change {
   }
 };
 
-// The last round in which each was seen.
+// The last round in which each of the first three was seen.
 struct Sightings {
   std::int32_t miss;
   std::int32_t lack;  // A part that is empty or too light.
   std::int32_t progress;
+  Sum draws;  // In all rounds.
 };
 
 struct Exchange {
-  static constexpr int kMostRounds = 256;
+  static constexpr int kMostRounds = 4096;
   static constexpr int kPatience = 16;
   static constexpr int kIdleBeforeDrifting = 3;
   static constexpr int kSwapsSampled = 6;
@@ -55,6 +57,8 @@ struct Exchange {
   std::uint32_t seed;
   Span<const Index> order;
   int order_bits;
+  Index bidders;  // In each round.
+  Sum most_draws;
   Span<Part> labels;
   Span<Ties> ties;
   Span<Trade> trades;
@@ -64,19 +68,22 @@ struct Exchange {
   Span<Sightings> seen;
 
   KERF_DEVICE void operator()(Team& team) const {
-    appraise(team);
+    find_ties(team);
     for (int round = 1; round <= kMostRounds; ++round) {
       const std::uint32_t salt = derive(seed, round);
       survey(team, round);
       team.sync();
       const int idle = round - 1 - seen->progress;
-      if (seen->miss != round || idle >= kPatience) return;
+      if (seen->miss != round || idle >= kPatience || (seen->draws >= most_draws && round > kPatience)) return;
       const bool all_may_give = seen->lack == round;
-      team.each(order.size(), [&](Index position) {
+      Sum draws = 0;
+      team.each(bidders, [&](Index i) {
+        const Index position = position_of(i, salt);
         if (all_may_give || unbalanced[labels[order[position]]] != 0)
-          bid(team, position, salt, idle >= kIdleBeforeDrifting);
+          draws += bid(team, position, salt, idle >= kIdleBeforeDrifting);
       });
       team.sync();
+      team.fold_sum(seen->draws, draws + (team.leader() ? bidders / 4 + goal.parts : 0));
       team.each(goal.parts, [&](Part part) {
         if (own_bids[part] == kNoBid) return;
         team.atomic_min(all_bids[part], own_bids[part]);
@@ -88,7 +95,19 @@ struct Exchange {
     }
   }
 
-  KERF_DEVICE void appraise(Team& team) const {
+  // The heaviest vertices are rare and matter most, so they make up a quarter of the bidders. Each of the others stands
+  // for a stretch of the order.
+  [[nodiscard]] KERF_DEVICE Index position_of(Index bidder, std::uint32_t salt) const {
+    const Index heavy = bidders / 4;
+    if (bidder < heavy || bidders == order.size()) return bidder;
+    const Index stretch = (order.size() - heavy) / (bidders - heavy);
+    const Index longer = (order.size() - heavy) % (bidders - heavy);
+    const Index i = bidder - heavy;
+    return heavy + i * stretch + lesser(i, longer) +
+           below(static_cast<std::uint32_t>(stretch + static_cast<Index>(i < longer)), hash(~salt, low_half(i)));
+  }
+
+  KERF_DEVICE void find_ties(Team& team) const {
     graph.each_vertex(team, [&](auto& group, Vertex v) {
       Favourite other(hash(seed, v));
       Weight own = 0;
@@ -174,18 +193,20 @@ struct Exchange {
     return {labels[order[other]], static_cast<Vertex>(order[other])};
   }
 
-  KERF_DEVICE void bid(Team& team, Index position, std::uint32_t salt, bool may_drift) const {
+  // Returns the number of trades that it has drawn.
+  KERF_DEVICE int bid(Team& team, Index position, std::uint32_t salt, bool may_drift) const {
     const auto v = static_cast<Vertex>(order[position]);
     const Part from = labels[v];
     std::uint64_t best = kNoBid;
-    for (int draw = 0; draw < 2 + (unbalanced[from] != 0 ? kSwapsSampled : 0); ++draw) {
+    const int draws = 2 + (unbalanced[from] != 0 ? kSwapsSampled : 0);
+    for (int draw = 0; draw < draws; ++draw) {
       const Trade trade = sample(position, draw, derive(salt + draw, v));
       if (trade.to == kNone || trade.to == from) continue;
       const Change change = change_by(v, from, trade);
       const double relief = change.relief();
       if (relief < 0 || (relief == 0 && !(may_drift && drifts(v, from, trade)))) continue;
       const double loss = ties[v].loss(trade.to) + (trade.partner == kNone ? 0 : ties[trade.partner].loss(from));
-      // Two bits of rank, by what the trade mends, and then the loss for each unit of that.
+      // Two bits of rank, by what the trade repairs, and then the loss for each unit of that.
       const std::uint32_t rank = change.empty_parts < 0 ? 0 : change.over < 0 ? 1 : relief > 0 ? 2 : 3;
       const double price = relief == 0 ? 0 : (greater(loss, 0.0) + 0.25) / relief;
       const std::uint64_t key = join(rank << 30U | bits_of(static_cast<float>(price)) >> 1U, v ^ salt);
@@ -194,6 +215,7 @@ struct Exchange {
       trades[v] = trade;
     }
     if (best != kNoBid) team.atomic_min(own_bids[from], best);
+    return draws;
   }
 
   KERF_DEVICE void move(Vertex v, Part from, Part to) const {
@@ -217,7 +239,16 @@ struct Exchange {
 
 }  // namespace
 
-void Packer::exchange(Span<Part> labels, bool with_floors, std::uint32_t seed) const {
+void Packer::exchange(Span<Part> labels, const ExchangeEffort& effort, WorkBudget& budget, std::uint32_t seed) const {
+  constexpr Index kWorkPerDraw = 12;
+  constexpr Index kFewTrades = 32;
+  constexpr Index kDrawsPerTrade = 6;  // Of each bidder, since a part trades once in a round.
+  const Index parts = goal_.parts;
+  const auto most_draws = static_cast<Index>(effort.share * static_cast<double>(budget.left())) / kWorkPerDraw;
+  // Fewer bidders choose worse trades, which is better than stopping short.
+  const Index fewest = effort.trades > kFewTrades ? 256 + 8 * parts : 1024 + 16 * parts;
+  const Index affordable = most_draws / (kDrawsPerTrade * std::max(effort.trades, kFewTrades));
+  const Index bidders = std::min<Index>(free_count_, std::clamp(affordable, fewest, 4096 + 512 * parts));
   const Buffer<Ties> ties(exec_, graph_.vertices);
   const Buffer<Trade> trades(exec_, graph_.vertices);
   const Buffer<std::uint64_t> own_bids(exec_, goal_.parts);
@@ -227,8 +258,9 @@ void Packer::exchange(Span<Part> labels, bool with_floors, std::uint32_t seed) c
   const auto order_bits = static_cast<int>(std::bit_width(static_cast<std::uint32_t>(free_count_)));
   weigh(exec_, graph_, labels, part_weights_);
   exec_.launch("exchange vertices", graph_.shape(goal_.parts),
-               Exchange{graph_, goal_, part_weights_, with_floors, seed, free_vertices(), order_bits, labels, ties,
-                        trades, own_bids, all_bids, unbalanced, seen});
+               Exchange{graph_, goal_, part_weights_, effort.with_floors, seed, free_vertices(), order_bits, bidders,
+                        most_draws, labels, ties, trades, own_bids, all_bids, unbalanced, seen});
+  budget.charge(2 * graph_.all_work() + kWorkPerDraw * download_one(exec_, seen.span()).draws);
 }
 
 }  // namespace kerf::KERF_FLAVOUR

@@ -56,6 +56,17 @@ std::vector<Sum> weigh_oversize(Executor& exec, const Graph& graph, Span<const I
   return download(exec, over);
 }
 
+Buffer<Part> pin_heavy_vertices(Executor& exec, const Graph& graph, const Goal& goal, Span<const Part> labels) {
+  Buffer<Part> buffer(exec, graph.vertices);
+  const Span<Part> pinned = buffer;
+  exec.for_each("pin heavy vertices", graph.vertices, [=] KERF_DEVICE(Vertex v) {
+    const Bounds bounds = goal.bounds[Index{labels[v]} * graph.constraints];
+    const bool stays = goal.is_fixed(v) || is_heavy(graph.weight(v), bounds, goal.total_weights[0], graph.vertices);
+    pinned[v] = stays ? labels[v] : kNone;
+  });
+  return buffer;
+}
+
 Packer::Packer(Executor& exec, const Graph& graph, const Goal& goal)
     : exec_(exec),
       graph_(graph),

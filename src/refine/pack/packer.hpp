@@ -4,6 +4,7 @@
 #include <array>
 
 #include "partition/part_weights.hpp"
+#include "refine/work_budget.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 
@@ -23,6 +24,20 @@ struct Unavoidable {
   std::vector<Sum> over;  // Per constraint, summed over the parts.
 };
 
+// Whether a vertex outweighs the mean by far, and a part's slack too.
+KERF_ANYWHERE inline bool is_heavy(Sum weight, const Bounds& bounds, Sum total_weight, Index vertices) {
+  return weight > bounds.ceiling - bounds.target && weight / 4 > total_weight / vertices;
+}
+
+// The labels of the fixed vertices and of those whose first weight is heavy, and kNone for the others.
+Buffer<Part> pin_heavy_vertices(Executor& exec, const Graph& graph, const Goal& goal, Span<const Part> labels);
+
+struct ExchangeEffort {
+  bool with_floors = false;
+  Index trades = 0;    // About how many are needed.
+  double share = 0.5;  // Of what is left of the budget. The first rounds run in any case.
+};
+
 class Packer {
  public:
   Packer(Executor& exec, const Graph& graph, const Goal& goal);
@@ -30,7 +45,7 @@ class Packer {
   [[nodiscard]] Unavoidable unavoidable(const Request& request) const;
 
   // Moves and swaps single vertices, those of least loss first, while that brings the parts closer to their bounds.
-  void exchange(Span<Part> labels, bool with_floors, std::uint32_t seed) const;
+  void exchange(Span<Part> labels, const ExchangeEffort& effort, WorkBudget& budget, std::uint32_t seed) const;
 
   // Places every free vertex anew, and fills every part if there are vertices enough. Among vertices of equal weights,
   // as many as possible keep their part.

@@ -1,13 +1,20 @@
-// Lowers communication volume on the finest level, by annealing with exact gains.
+// Anneals a partition with exact gains in communication volume, and within the bounds.
 #pragma once
 
-#include "partition/goal.hpp"
 #include "refine/volume/proxy.hpp"
 
 namespace kerf::KERF_FLAVOUR {
 
-// The goal's migration cost is in units of volume. Neither the volume with that cost nor any miss of a bound grows.
-void refine_volume(Executor& exec, const VolumeProxy& proxy, Span<const Weight> sizes, const Goal& goal,
-                   const Request& request, int sweeps, Span<Part> labels, std::uint32_t seed);
+struct PartitionState;
+
+// The state's graph is that of the proxy.
+struct VolumeAnnealing {
+  const VolumeProxy* proxy = nullptr;
+  Span<const Weight> sizes;
+  int sweeps = 0;
+  bool has_hubs = false;
+};
+
+void run_refiner(Executor& exec, const PartitionState& states, const VolumeAnnealing& settings);
 
 }  // namespace kerf::KERF_FLAVOUR

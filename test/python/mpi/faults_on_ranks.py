@@ -57,7 +57,7 @@ def raising(error):
         (ValueError, "weight_scale must be the same as on rank 0", {"weight_scale": 10}),
         # Found in the library.
         (ValueError, "seed must be the same as on rank 0", {"seed": 2}),
-        (ValueError, "connected needs the whole graph", {"connected": True}),
+        (ValueError, "connected must be the same as on rank 0", {"connected": True}),
         (kerf.GraphError, "144", {"rows": with_last_column(144)}),
         (MemoryError, "budget", {"memory_budget": 100}),
         (kerf.DeviceError, "", {"device": "cuda:99"}),

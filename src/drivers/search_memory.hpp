@@ -5,7 +5,11 @@
 
 namespace kerf {
 
-// An upper estimate of what a ConstrainedDriver holds beside the engine's working memory. Packing, mending and the
+// Ranks copy a graph of up to this many vertices and row entries for the passes, and a larger one after coarsening it.
+// Only tests change it.
+inline Index most_copied_work = Index{1} << 24U;
+
+// An upper estimate of what a Search holds beside the engine's working memory. Packing and the
 // annealing of volume and of contacts run while the engine holds nothing, and need less than it.
 inline std::size_t estimate_search_bytes(const ProblemSize& size, const Request& request) {
   const Index word = size.wide ? 8 : 4;
@@ -14,10 +18,10 @@ inline std::size_t estimate_search_bytes(const ProblemSize& size, const Request&
   const Index links = request.few_neighbours ? lesser(size.entries, Index{size.parts} * size.parts) : 0;
   const Index link_table = Index{sizeof(Link)} * (links + links / 4);
   if (!request.connected) return candidates + proxy + link_table;
-  // A Connector works on levels of a hierarchy, and the engine on a copy of one component.
-  const Index connector = (100 + word * size.constraints) * size.vertices;
+  // Shifting works on levels of a hierarchy, and the engine on a copy of one component.
+  const Index shifting = (100 + word * size.constraints) * size.vertices;
   const Index component = (24 + 2 * word * (1 + size.constraints)) * size.vertices + (4 + word) * size.entries;
-  return 2 * candidates + proxy + link_table + connector + component;
+  return 2 * candidates + proxy + link_table + shifting + component;
 }
 
 }  // namespace kerf

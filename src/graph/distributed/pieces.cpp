@@ -1,0 +1,78 @@
+// Each rank finds its own pieces, and those that touch then pass on the lowest global id that they know. That takes a
+// round for each change of rank on the way through a piece.
+#include "graph/distributed/pieces.hpp"
+
+#include "graph/components.hpp"
+#include "graph/distributed/shard.hpp"
+
+namespace kerf::KERF_FLAVOUR {
+namespace {
+
+struct PiecesOfRank {
+  enum Stage { kFind, kLearn, kFinish };
+
+  Graph graph;
+  Graph ghost_rows;
+  Numbering numbering;
+  Span<const Part> labels;
+  Span<Vertex> pieces;
+  Span<Index> lowest;  // By local id.
+  Span<Sum> learnt;
+  Stage stage;
+
+  KERF_DEVICE void operator()(Team& team) const {
+    if (stage == kFind) find(team);
+    if (stage == kLearn) learn(team);
+    team.sync();
+    team.each(graph.vertices, [&](Vertex v) {
+      if (pieces[v] != v) lowest[v] = lowest[pieces[v]];
+      if (stage == kFinish && lowest[v] != numbering.global(v)) pieces[v] = kNone;
+    });
+  }
+
+  KERF_DEVICE void find(Team& team) const {
+    const PieceForest forest{pieces};
+    team.each(graph.vertices, [&](Vertex v) { lowest[v] = numbering.global(pieces[v] = v); });
+    team.sync();
+    graph.each_vertex(team, [&](auto& group, Vertex v) {
+      graph.each_edge(group, v, [&](Vertex u, Weight /*weight*/) {
+        if (u < v && labels[u] == labels[v]) forest.join(team, u, v);
+      });
+    });
+    team.sync();
+    team.each(graph.vertices, [&](Vertex v) { team.atomic_min(pieces[v], forest.root(team, v)); });
+  }
+
+  KERF_DEVICE void learn(Team& team) const {
+    ghost_rows.each_vertex(team, [&](auto& group, Vertex row) {
+      const Vertex ghost = graph.vertices + row;
+      ghost_rows.each_edge(group, row, [&](Vertex v, Weight /*weight*/) {
+        if (labels[v] != labels[ghost] || team.load(lowest[pieces[v]]) <= lowest[ghost]) return;
+        team.atomic_min(lowest[pieces[v]], lowest[ghost]);
+        team.store(*learnt, 1);
+      });
+    });
+  }
+};
+
+}  // namespace
+
+void find_pieces_across(Executor& exec, const Graph& graph, Span<const Part> labels, Span<Vertex> pieces) {
+  const Shard& shard = *graph.others.shard;
+  const Buffer<Index> lowest(exec, graph.slots());
+  const Buffer<Sum> learnt(exec, 1);
+  const auto launch = [&](PiecesOfRank::Stage stage) {
+    exec.launch(
+        "pieces of a rank", graph.shape(),
+        PiecesOfRank{graph, shard.ghost_rows.view, shard.ghosts.numbering, labels, pieces, lowest, learnt, stage});
+  };
+  launch(PiecesOfRank::kFind);
+  do {
+    shard.ghosts.pull(exec, lowest.span());
+    clear(exec, learnt.span());
+    launch(PiecesOfRank::kLearn);
+  } while (shard.ranks.reduce_one(download_one(exec, learnt.span())) > 0);
+  launch(PiecesOfRank::kFinish);
+}
+
+}  // namespace kerf::KERF_FLAVOUR
