@@ -81,8 +81,9 @@ void Search::connect() {
   const Graph& graph = instance_.graph;
   const Buffer<Part> original = labels_of(best_);
   const bool is_large = graph.all_work() > kLargeConnectedWork && terms_.preset != Preset::kStrong;
-  // The search for few neighbours smooths the boundaries anyway.
-  const double fair_loss = is_large || terms_.few_neighbours ? kFairLossIfLarge : kFairLoss;
+  // A constraint comes before the later passes, which smooth the boundaries anyway.
+  budget_.reserve(0);
+  const double fair_loss = is_large || terms_.few_neighbours || wants_volume() ? kFairLossIfLarge : kFairLoss;
   const double fair_cut = static_cast<double>(best_.score.cut) * (1 + fair_loss);
   const auto is_whole = [&] { return best_.score.spare_pieces == 0; };
   const auto is_done = [&] { return is_whole() && static_cast<double>(best_.score.cut) <= fair_cut; };
@@ -95,12 +96,13 @@ void Search::connect() {
     // Most fragments on meshes are tiny. Large ones are better joined on coarse levels, where balance is cheap.
     const bool is_near =
         whole.score.over * graph.vertices <= static_cast<double>(whole.measures.totals.boundary_vertices);
-    if (is_near) offer_balanced(judge(refine(std::move(whole.labels), {shifting(0.4F)})));
+    if (is_near || !budget_.affords(cycles(kVCycleShare)))
+      offer_balanced(judge(refine(std::move(whole.labels), {shifting(0.4F)})));
     if (is_done() || (!is_whole() && split_components_apart())) return;
     if (budget_.affords(cycles(kVCycleShare))) offer_joined(v_cycle(original, connected_levels()), 0.8F);
   }
   const int attempts = is_hopeless ? 0 : settings_of(terms_.preset).connection_attempts;
-  for (int attempt = 0; attempt < attempts && !is_done() && budget_.affords(cycles(1.1)); ++attempt) {
+  for (int attempt = 0; attempt < attempts && !is_done() && budget_.affords(cycles(1)); ++attempt) {
     offer_fresh_cycle(links_fixed);
   }
   // The bounds come first, so some pieces may have to stay apart.

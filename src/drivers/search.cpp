@@ -90,8 +90,7 @@ void Search::fund() {
   budget_.grant(static_cast<Index>(runs * engine_.settings().plain_cycles() * static_cast<double>(plain_cycle)));
   charge_engine();
   // However dear the first partition was, a missed constraint gets a try.
-  if (!best_.score.feasible())
-    budget_.top_up_to(std::max(best_.score.weights_hold() ? plain_cycle / 2 : plain_cycle, kLeastBudget));
+  if (!best_.score.feasible()) budget_.top_up_to(std::max(plain_cycle * 5 / 4, kLeastBudget));
 }
 
 void Search::set_terms(Request terms) {
@@ -144,7 +143,6 @@ void Search::run_passes_on_copy() {
   if (is_exact) return;
   Candidate refined = judge(refine_cut(std::move(best_.labels)));
   best_ = {std::move(before.labels), before.measures, {terms_, before.measures}};
-  piece_surcharge_ = best_.score.surcharge = 0;
   if (refined.score.misses() <= best_.score.misses()) best_ = std::move(refined);
 }
 

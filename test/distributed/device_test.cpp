@@ -61,9 +61,16 @@ TEST_P(RanksOnDevice, AFreshRunInThePlaceOfAScatteredStart) {
   expect_the_cpus_labels(*grid, {.parts = 4, .preset = KERF_PRESET_FAST, .start = view(start)});
 }
 
-TEST_P(RanksOnDevice, ConnectedPartsWithTheLeastVolume) {
-  const BuiltGraph grid = generate(cpu(), Recipe::grid(12, 8));
-  kerf_graph graph = *grid;
+TEST_P(RanksOnDevice, ConnectedPartsOfLeastVolumeInARingThatOftenChangesRank) {
+  constexpr int kVertices = 96;
+  constexpr int kStride = 37;
+  std::vector<std::int32_t> offsets{0};
+  std::vector<std::int32_t> neighbours;
+  for (int v = 0; v < kVertices; ++v) {
+    neighbours.insert(neighbours.end(), {(v + kStride) % kVertices, (v + kVertices - kStride) % kVertices});
+    offsets.push_back(2 * v + 2);
+  }
+  kerf_graph graph = GraphView::csr(view(offsets), view(neighbours));
   std::vector<std::int32_t> sizes(graph.vertices, 1);
   std::fill_n(sizes.begin(), 12, 3);
   graph.vertex_sizes = view(sizes);

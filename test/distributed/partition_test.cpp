@@ -113,6 +113,17 @@ TEST(Distributed, ShapesAndTightBoundsGiveTheLabelsOfOneDevice) {
   expect_the_labels_of_one_device(*graph, {.parts = 40, .imbalance = 0});
 }
 
+TEST(Distributed, PiecesThatChangeRankAtEveryVertexAreCountedInFewRounds) {
+  reference::Sample ring{20'000};
+  for (std::int64_t v = 0; v < ring.vertices; ++v) ring.join(v, (v + 7'919) % ring.vertices);
+  const reference::Arrays arrays(ring);
+  const Result result = partition_on_ranks(arrays.graph, {.parts = 4, .connected = true}, even_starts(ring.vertices, 3),
+                                           scattered_on(KERF_DEVICE_CPU))
+                            .result;
+  EXPECT_EQ(result->pieces, 4);
+  EXPECT_LT(result->total->collectives, 300);
+}
+
 TEST(Distributed, HeavyVerticesArePackedOnAWholeCopyOrACoarseOne) {
   Random random(2);
   reference::Sample sample = reference::grid(200, 150);

@@ -1,5 +1,5 @@
-// Each rank finds its own pieces, and those that touch then pass on the lowest global id that they know. That takes a
-// round for each change of rank on the way through a piece.
+// Each rank finds its own pieces, and those that touch then pass on the lowest global id that they know. Where a piece
+// changes rank often, hooking and shortcutting keep the rounds few.
 #include "graph/distributed/pieces.hpp"
 
 #include "graph/components.hpp"
@@ -57,6 +57,23 @@ struct PiecesOfRank {
 
 }  // namespace
 
+// Each vertex tells the one that it knew as the lowest what it knows now, and learns what that one knows.
+void shortcut_pieces(Executor& exec, const Shard& shard, Span<const Index> before, Span<const Vertex> pieces,
+                     Span<Index> lowest) {
+  const Localized found = localize(exec, shard.ranks, shard.starts, integers_of(before));
+  const Buffer<Index> buffer = found.ghosts.extend(exec, lowest);
+  const Span<Index> known = buffer;
+  const Span<const Vertex> leaders = found.local;
+  exec.launch_step("hook pieces", {.work = before.size()}, [=] KERF_DEVICE(Team & team) {
+    team.each(before.size(), [&](Index v) {
+      if (pieces[v] == v) team.atomic_min(known[leaders[v]], lowest[v]);
+    });
+  });
+  combine(exec, found.ghosts, known, Combiner::kMin);
+  exec.for_each("shortcut pieces", before.size(),
+                [=] KERF_DEVICE(Index v) { lowest[v] = lesser(known[pieces[v]], known[leaders[v]]); });
+}
+
 void find_pieces_across(Executor& exec, const Graph& graph, Span<const Part> labels, Span<Vertex> pieces) {
   const Shard& shard = *graph.others.shard;
   const Buffer<Index> lowest(exec, graph.slots());
@@ -67,11 +84,15 @@ void find_pieces_across(Executor& exec, const Graph& graph, Span<const Part> lab
         PiecesOfRank{graph, shard.ghost_rows.view, shard.ghosts.numbering, labels, pieces, lowest, learnt, stage});
   };
   launch(PiecesOfRank::kFind);
-  do {
+  for (int round = 0;; ++round) {
+    constexpr int kPlainRounds = 2;  // They are enough for blocks of rows that are compact.
+    const Buffer<Index> before = clone(exec, lowest.slice(0, round < kPlainRounds ? 0 : graph.vertices));
     shard.ghosts.pull(exec, lowest.span());
     clear(exec, learnt.span());
     launch(PiecesOfRank::kLearn);
-  } while (shard.ranks.reduce_one(download_one(exec, learnt.span())) > 0);
+    if (shard.ranks.reduce_one(download_one(exec, learnt.span())) == 0) break;
+    if (round >= kPlainRounds) shortcut_pieces(exec, shard, before, pieces, lowest);
+  }
   launch(PiecesOfRank::kFinish);
 }
 
