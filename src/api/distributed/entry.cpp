@@ -114,14 +114,6 @@ kerf_graph read_rows(const kerf_graph* given) {
   return rows;
 }
 
-void refuse_undistributed(const kerf_options& options) {
-  const char* const name = options.connected != 0                       ? "connected"
-                           : options.few_neighbours != 0                ? "few_neighbours"
-                           : options.objective == KERF_OBJECTIVE_VOLUME ? "the volume objective"
-                                                                        : nullptr;
-  if (name != nullptr) refuse_argument(std::string(name) + " needs the whole graph on one device");
-}
-
 }  // namespace
 
 kerf_status collectively(const kerf_transport* transport, const std::function<void(Ranks&)>& body) noexcept {
@@ -135,7 +127,6 @@ kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* c
   DistributedJob job;
   const auto prepare = [&](Ranks& /*ranks*/) {
     job = make_job();
-    refuse_undistributed(job.options);
     return job.size();
   };
   const kerf_status status = run_on_ranks(transport, context, prepare, [&](Ranks& ranks, Call& call) {
