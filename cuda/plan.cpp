@@ -67,7 +67,8 @@ void validate(const Tuning& tuning) {
   const bool valid = tuning.team_blocks >= 0 && within(tuning.warps_per_block, 1, kMaxWarpsPerBlock) &&
                      std::has_single_bit(static_cast<unsigned>(tuning.warps_per_block)) && tuning.work_per_block > 0 &&
                      within(tuning.thread_row, 0, kMaxThreadRow) && tuning.thread_keys >= 0 &&
- within(tuning.entries_per_pick, 0, 1024) && within(tuning.tile_entries, 0, 1024) && tuning.warp_row >= 0 &&
+                     within(tuning.entries_per_pick, 0, 1024) && within(tuning.tile_entries, 0, 1024) &&
+                     tuning.warp_row >= 0 &&
                      within(tuning.warp_table_bytes, 2 * Index{kWidestSlot}, kMaxWarpTableBytes) &&
                      tuning.warp_table_bytes % kWidestSum == 0 && within(tuning.queued_rows, 0, kMaxQueuedRows) &&
                      within(tuning.private_total_bytes, 0, kMaxPrivateTotalBytes) && tuning.hub_bytes >= 0 &&

@@ -51,7 +51,9 @@ void StepCost::row(Vertex item, Index length) {
   const bool by_block = plan_.has_block_rows && length > plan_.warp_row;
   const int tile = std::max(gpu::lanes_for_row(plan_, length, warp_size_),
                             static_cast<int>(std::bit_floor(static_cast<unsigned>(warp_size_ / picks_))));
-  body_ = {.lanes = length <= gpu::longest_thread_row(plan_, picks_) ? 1 : by_block ? plan_.block_size : tile,
+  body_ = {.lanes = length <= gpu::longest_thread_row(plan_, picks_) ? 1
+                    : by_block                                       ? plan_.block_size
+                                                                     : tile,
            .warp = layout_.spread ? spread(number) : static_cast<int>(number),
            .round = item / lanes,
            .time = kLoadsPerBody * load_};

@@ -61,7 +61,7 @@ class StepCost {
   double fm_move_;
   std::vector<Warp> warps_;          // Block after block.
   std::vector<double> block_times_;  // For rows and tasks that take a whole block.
-  int picks_ = 1;  // Of a warp at a time, if none is skipped.
+  int picks_ = 1;                    // Of a warp at a time, if none is skipped.
   gpu::RowLayout layout_{};
   Body body_;
   Index longest_chain_ = 0;

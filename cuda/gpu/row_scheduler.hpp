@@ -36,8 +36,8 @@ struct RowQueue {
 };
 
 // A warp picks one item per lane. Its lanes take the short rows, then its tiles take the medium ones, as many
-// at a time as fit, and it picks again. Long rows go to the block's queue. Warps meet to share those only when all have run out of
-// items or found the queue full, so that no warp waits for another in between.
+// at a time as fit, and it picks again. Long rows go to the block's queue. Warps meet to share those only when all have
+// run out of items or found the queue full, so that no warp waits for another in between.
 template <bool kHasFinish>
 class RowScheduler {
  public:
@@ -111,7 +111,8 @@ class RowScheduler {
     hw::warp_sync(hw::whole_warp(), __LINE__);
     int lanes = warp_reduce<Reduction::kMax>(wanted_lanes_);
     const int waiting = hw::count_lanes(warp_rows_);
-    hw::Mask rows = waiting * lanes <= hw::warp_size() ? warp_rows_ : hw::ballot(hw::whole_warp(), wanted_lanes_ == lanes);
+    hw::Mask rows =
+        waiting * lanes <= hw::warp_size() ? warp_rows_ : hw::ballot(hw::whole_warp(), wanted_lanes_ == lanes);
     KERF_ROLLED
     while (2 * waiting * lanes <= hw::warp_size()) lanes *= 2;
     hw::reached(lanes < hw::warp_size() ? Path::kTileRow : Path::kWarpRow);

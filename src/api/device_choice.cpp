@@ -27,7 +27,8 @@ const char* reason_to_spare_gpu(const JobSize& job, int ranks_per_gpu) {
   if (const char* const reason = reason_on_running_gpu(job)) return reason;
   if (ranks_per_gpu > kMostRanksPerGpu) return "too many ranks would share a GPU";
   const bool repays_start = work_without_gpu + job.host_work >= kWorkToRepayStart;
-  return repays_start || gpu::current_device(kNone) != kNone ? nullptr : "the graph is too small to repay starting CUDA";
+  return repays_start || gpu::current_device(kNone) != kNone ? nullptr
+                                                             : "the graph is too small to repay starting CUDA";
 }
 
 void note_job_on_cpu(const JobSize& job) {

@@ -99,7 +99,8 @@ OwnedGraph merge_rows(Executor& exec, const Rows& rows, const Slots& slots, cons
   coarse.offsets = Buffer<Offset>(exec, Index{loose.vertices} + 1);
   coarse.vertex_weights = Buffer<Weight>(exec, Index{loose.vertices} * constraints);
   const Buffer<MergedEntry> merged(exec, loose.entries);
-  exec.launch_step("merge rows", shape, MergeRows<Rows>{rows, slots, merged, coarse.offsets, coarse.vertex_weights, extent});
+  exec.launch_step("merge rows", shape,
+                   MergeRows<Rows>{rows, slots, merged, coarse.offsets, coarse.vertex_weights, extent});
   const Extent packed = sizes == Sizes::kExact ? download_one(exec, extent) : loose;
 
   coarse.neighbours = Buffer<Vertex>(exec, packed.entries);

@@ -1,5 +1,5 @@
-// A prefix sum inside a kernel, over values that it computes on the way. On a small level, a call to CUB would cost more
-// in launches than the kernel does in work.
+// A prefix sum inside a kernel, over values that it computes on the way. On a small level, a call to CUB would cost
+// more in launches than the kernel does in work.
 #pragma once
 
 #include "exec/backend.hpp"

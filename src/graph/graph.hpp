@@ -134,8 +134,8 @@ struct Graph {
   [[nodiscard]] Shape shape(Index key_range = 0) const { return {Index{vertices} + entries, key_range, longest_row}; }
 };
 
-// body(row, entry) for all entries of the rows with these offsets. The lanes of a warp take consecutive entries whatever
-// the rows' lengths, so their loads and stores coalesce. Part of a step.
+// body(row, entry) for all entries of the rows with these offsets. The lanes of a warp take consecutive entries
+// whatever the rows' lengths, so their loads and stores coalesce. Part of a step.
 template <class Body>
 KERF_DEVICE void each_entry(Team& team, Span<const Offset> offsets, Body&& body) {
   constexpr int kRunsPerBlock = 8;

@@ -103,7 +103,8 @@ struct BisectLevel {
       const double share = set_limits(group, split, first, size);
       TwoWay<Group> two_way(group, graph, goal.bulk_per_weight, first, own, hash(seed, task));
       if (image.empty()) two_way.grow(static_cast<Vertex>(below(size, hash(~seed, task))), share);
-      score = two_way.refine(effort.passes, lesser(lesser(effort.patience + size / 32, 2 * effort.patience), 3 + size / 4));
+      score =
+          two_way.refine(effort.passes, lesser(lesser(effort.patience + size / 32, 2 * effort.patience), 3 + size / 4));
       group.sync();
     }
     if (group.leader()) attempt_scores[task] = score;

@@ -11,8 +11,8 @@ struct BisectionEffort {
   Vertex coarsest = 60;  // Vertices per subgraph.
   int starts = 8;        // Greedy growings on the coarsest level.
   int passes = 4;
-  Vertex patience = 30;          // Fruitless moves before a pass gives up, on a small subgraph.
-  Vertex block_subgraph = 320;   // From this mean size on, a subgraph gets a block, not a warp. Never affects results.
+  Vertex patience = 30;         // Fruitless moves before a pass gives up, on a small subgraph.
+  Vertex block_subgraph = 320;  // From this mean size on, a subgraph gets a block, not a warp. Never affects results.
 };
 
 struct BisectionGoal {
