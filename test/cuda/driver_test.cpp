@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <numeric>
 #include <set>
 #include <string>
 #include <vector>

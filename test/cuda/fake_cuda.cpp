@@ -21,7 +21,7 @@ struct CUevent_st {
   cudaStream_t stream = nullptr;
   int operations = 0;
   int waits = 0;
-  std::shared_ptr<bool> has_happened;
+  std::shared_ptr<bool> has_happened = nullptr;
 };
 
 namespace kerf::fake_cuda {
