@@ -27,6 +27,8 @@ struct LabelPropagation {
   Span<ClusterCensus> census;
   Span<const std::uint32_t> names;  // Of the clusters.
 
+  [[nodiscard]] bool is_plain() const { return graph.is_plain() && names.empty(); }
+
   KERF_DEVICE void operator()(Team& team) const {
     found_clusters(team);
     team.sync();

@@ -25,6 +25,9 @@ struct Matching {
   Span<Vertex> choice;
   Span<ClusterCensus> census;
 
+  [[nodiscard]] bool is_plain() const { return graph.is_plain() && !looks_at_tags(); }
+  [[nodiscard]] KERF_ANYWHERE bool looks_at_tags() const { return rules.tags.any() && !rules.regions_are_apart; }
+
   KERF_DEVICE void operator()(Team& team) const {
     introduce(team);
     team.sync();
@@ -66,7 +69,7 @@ struct Matching {
 
   // Both ends give an edge the same key, so an edge that beats all those next to it is matched.
   KERF_DEVICE void choose(Team& team, const LevelCaps& caps, bool first_round) const {
-    const bool tagged = rules.tags.any() && !rules.regions_are_apart;
+    const bool tagged = looks_at_tags();
     const auto lacks_choice = [&](Vertex v) {
       const bool open = first_round || (suitors[v].appeal > 0 && choice[v] != kNone && suitors[choice[v]].appeal == 0);
       return open ? graph.row(v) : Row{};

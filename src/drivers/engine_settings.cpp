@@ -69,13 +69,16 @@ EngineSettings::EngineSettings(const Graph& graph, const Request& request, const
       expects_passes_(request.connected || request.few_neighbours || has_tight_bounds(request)),
       smallest_share_(smallest_share_of(request)) {}
 
+bool EngineSettings::is_sparse() const {
+  return static_cast<double>(work_) <= (1 + kSparseDegree) * static_cast<double>(vertices_);
+}
+
 const Multilevel& EngineSettings::method() const {
   if (skewed_) return several_weights_ ? preset_->skewed_with_several_weights : preset_->skewed;
   if (several_weights_) return preset_->regular_with_several_weights;
   if (work_ <= kLargeMethodWork) return preset_->regular;
   // A machine's tiers and a cost of migration rule out flows.
-  const bool is_sparse = static_cast<double>(work_) <= (1 + kSparseDegree) * static_cast<double>(vertices_);
-  return is_sparse && !tiered_ && !migrates_ ? preset_->large_and_sparse : preset_->large;
+  return is_sparse() && !tiered_ && !migrates_ ? preset_->large_and_sparse : preset_->large;
 }
 
 // It doubles the time and seldom wins on a large graph.
@@ -121,6 +124,8 @@ Index EngineSettings::coarsest_vertices(bool has_partition) const {
 
 MergeRules EngineSettings::merging(bool has_partition) const {
   MergeRules rules = skewed_ && !clusters_by_propagation() ? preset_->regular.merging : method().merging;
+  // With more neighbours to choose from, a last round of matching does nothing for the cut.
+  if (!skewed_ && !is_sparse()) --rules.rounds;
   // The parts already keep apart what does not belong together.
   if (has_partition && clusters_by_propagation()) rules.rounds = 1;
   return rules;

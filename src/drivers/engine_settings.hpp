@@ -37,6 +37,7 @@ class EngineSettings {
   [[nodiscard]] int survivors(const Graph& level) const;
 
  private:
+  [[nodiscard]] bool is_sparse() const;
   [[nodiscard]] const Multilevel& method() const;
   [[nodiscard]] int most_branches() const;
   // How often the work on a level fits into the base work. Small graphs count as larger.

@@ -9,7 +9,7 @@ constexpr int kCoarseTries = 2;
 // Annealing does nearly all the work. On coarse levels Jet only rebalances, as the next level's annealing would undo
 // its descent.
 Multilevel annealed(Multilevel method, Annealing annealing, float finest_negative_gain_factor, Jet descent) {
-  method.coarse = {.refiners = {annealing, Jet{.patience = 0, .balancing_tries = kCoarseTries}}, .slack = 0.5F};
+  method.coarse = {.refiners = {annealing, Jet{.patience = 0, .balancing_tries = kCoarseTries}}, .slack = 1.5F};
   annealing.negative_gain_factor = finest_negative_gain_factor;
   descent.diffusion_rounds = 12;
   method.finest = {.refiners = {annealing, descent}};
@@ -104,7 +104,7 @@ PresetSettings standard() {
   PresetSettings preset{
       .coarsest_per_part = 30,
       .least_coarsest = 1000,
-      .initial = {.partitions = 8, .effort = {.coarsest = 100, .starts = 8, .passes = 2, .patience = 12}},
+      .initial = {.partitions = 4, .effort = {.coarsest = 100, .starts = 8, .passes = 2, .patience = 12}},
       .maps_thoroughly = true,
       .volume_sweeps = 24,
       .connection_attempts = 5,
@@ -124,7 +124,7 @@ PresetSettings standard() {
                              .branch_depths = 6,
                              .initial_share = 1.0 / 3,
                              .survivor_share = 1.0 / 8},
-                            {.negative_gain_factor = 0.15F, .patience = 2, .worthwhile = 0.004F, .period = 2}, 0.4F);
+                            {.negative_gain_factor = 0.15F, .patience = 2, .worthwhile = 0.007F, .period = 2}, 0.4F);
   preset.skewed_with_several_weights =
       priced(preset.skewed, {.rounds = 60, .work = 20, .temperature = 0.1F}, {.patience = 0});
   return preset;

@@ -66,6 +66,7 @@ struct Graph {
   OtherRanks others;
 
   [[nodiscard]] bool is_distributed() const { return others.shard != nullptr; }
+  [[nodiscard]] bool is_plain() const { return constraints == 1 && others.names.empty() && others.lower_ghosts == 0; }
   [[nodiscard]] KERF_ANYWHERE Index all_vertices() const { return vertices + others.vertices; }
   [[nodiscard]] KERF_ANYWHERE Index all_entries() const { return entries + others.entries; }
   [[nodiscard]] Index all_work() const { return all_vertices() + all_entries(); }

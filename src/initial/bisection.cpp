@@ -31,6 +31,8 @@ struct BisectLevel {
   double slack = 0.5;
   double stretch = 1;
 
+  [[nodiscard]] bool is_plain() const { return graph.is_plain() && goal.bulk_per_weight.empty(); }
+
   KERF_DEVICE void operator()(Team& team) const {
     find_starts(team, tags.region, starts);
     team.each(graph.vertices, [&](Vertex v) {
@@ -234,7 +236,8 @@ Bisections bisect(Executor& exec, const Forest& forest, const BisectionGoal& goa
                          .bulk_per_weight = goal.bulk_per_weight,
                          .growth = 4,
                          .seed = seed,
-                         .rounds = 4};
+                         .rounds = 4,
+                         .regions_are_apart = fixed_sides.empty()};
   exec.launch("prepare bisection", {.work = graph.vertices},
               PrepareCoarsening{graph, rules, goal, effort.coarsest, forest.origin, caps, fixed_sides});
 

@@ -56,6 +56,9 @@ struct Goal {
   Span<const Part> home;               // Per vertex, the part that it costs to leave; may be empty.
   double migration_cost = 0;
 
+  [[nodiscard]] bool is_plain() const {
+    return bulk_per_weight.empty() && tiers.empty() && fixed.empty() && home.empty();
+  }
   [[nodiscard]] KERF_DEVICE bool is_fixed(Vertex v) const { return !fixed.empty() && fixed[v] != kNone; }
 
   [[nodiscard]] KERF_DEVICE Sum distance(Part a, Part b) const { return distance_between(tiers, a, b); }

@@ -92,6 +92,8 @@ struct PartitionState {
   MoveList proposals;  // Empty between rounds.
   Span<Summary> summary;
 
+  [[nodiscard]] bool is_plain() const { return graph.is_plain() && goal.is_plain() && balance.constraints == 1; }
+
   // For a state whose spans hold the arrays of several members.
   [[nodiscard]] KERF_ANYWHERE int members() const { return static_cast<int>(summary.size()); }
   [[nodiscard]] KERF_ANYWHERE PartitionState of(int member) const {
@@ -196,6 +198,8 @@ struct AccountForMoves {
   static constexpr Shares kShares = Shares::kMoves;
 
   PartitionState state;
+
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
 
   KERF_DEVICE void operator()(Team& team) const {
     struct Neighbour {

@@ -53,6 +53,8 @@ struct ProjectLabels {
   Span<std::uint8_t> flags;
   bool lists_interior;
 
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
+
   KERF_DEVICE void operator()(Team& team) const {
     const int parent = parents.of_rank(rank);
     const Span<const Part> coarse_labels = share_of(parents.labels, parent, parents.count);
@@ -81,6 +83,8 @@ struct ListBoundary {
   Span<std::uint8_t> flags;
   bool lists_interior;
   std::uint32_t seed;
+
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
 
   KERF_DEVICE void operator()(Team& team) const {
     Totals& totals = *state.totals();

@@ -138,8 +138,14 @@ class Team {
 
   // kernel(team, arguments...). A private copy with everything inlined lets the compiler keep the kernel's views in
   // registers, and a step is compiled once, whether it is fused or launched.
+  //
+  // A hot kernel may have `is_plain()`, which tests that its options are absent. It is then compiled once more for that
+  // case, where the compiler drops their branches and loops.
   template <class Kernel, class... Arguments>
   [[gnu::flatten, gnu::noinline]] void run(const Kernel& shared, Arguments... arguments) {
+    if constexpr (requires { shared.is_plain(); }) {
+      if (shared.is_plain() && tracer_ == nullptr) return run_plain(shared, arguments...);
+    }
     const Kernel kernel = shared;
     kernel(*this, arguments...);
   }
@@ -258,6 +264,13 @@ class Team {
 
  private:
   static constexpr int kRunsPerLane = 8;
+
+  template <class Kernel, class... Arguments>
+  [[gnu::flatten, gnu::noinline]] void run_plain(const Kernel& shared, Arguments... arguments) {
+    const Kernel kernel = shared;
+    if (!kernel.is_plain()) __builtin_unreachable();
+    kernel(*this, arguments...);
+  }
 
   template <class Body>
   void each_task(Vertex count, bool by_block, Body& body) {

@@ -20,6 +20,8 @@ struct ProposeAnnealedMoves {
   float temperature;
   float price_unit;
 
+  [[nodiscard]] bool is_plain() const { return state.is_plain() && !settings.scatters; }
+
   KERF_DEVICE void operator()(Team& team) const {
     next_prices.follow(team, prices, state.balance.weights(), state.goal, state.graph.all_vertices(), price_unit);
     if (team.leader()) *next_proposal_count = 0;
@@ -56,6 +58,8 @@ struct CommitAnnealedMoves {
   PartitionState state;
   Progress progress;
 
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
+
   KERF_DEVICE void operator()(Team& team) const {
     struct Neighbour {
       Vertex vertex;
@@ -81,6 +85,8 @@ struct RecountCut {
 
   PartitionState state;
   Progress progress;
+
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
 
   KERF_DEVICE void operator()(Team& team) const {
     Sum doubled_cut = 0;

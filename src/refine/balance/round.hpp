@@ -51,6 +51,8 @@ struct ProposeBalancingMoves : BalancingRound {
   SelectArrays selection;
   bool clears_histograms;
 
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
+
   KERF_DEVICE void operator()(Team& team) const {
     if (clears_histograms) selection.clear(team);
     Appender<Move> list = state.proposals.appender(team);
@@ -224,6 +226,8 @@ struct SelectBalancingMoves : BalancingRound {
   std::int32_t era;
 
   [[nodiscard]] KERF_ANYWHERE int sides() const { return careful ? 2 : 1; }
+
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
 
   KERF_DEVICE void operator()(Team& team) const {
     RadixSelect selector(team, selection);

@@ -15,6 +15,8 @@ struct ProposeMoves {
   Progress progress;
   float negative_gain_factor;
 
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
+
   KERF_DEVICE void operator()(Team& team) const {
     const auto bid_of = [](const BoundaryEntry& entry, Part /*from*/, std::uint32_t /*hashed*/) {
       return Bid{entry.option};
@@ -28,6 +30,8 @@ struct FilterMoves {
 
   PartitionState state;
   Progress progress;
+
+  [[nodiscard]] bool is_plain() const { return state.is_plain(); }
 
   KERF_DEVICE void operator()(Team& team) const {
     filter_moves(team, state, progress, [](auto& /*group*/, Vertex /*moved*/) {});
