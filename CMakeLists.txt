@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(kerf VERSION 0.1.0 DESCRIPTION "A multilevel graph partitioner for GPUs" LANGUAGES C CXX)
+file(STRINGS include/kerf/kerf.h release REGEX "^#define KERF_VERSION_")
+list(TRANSFORM release REPLACE ".* " "")
+list(JOIN release . release)
+project(kerf VERSION ${release} DESCRIPTION "A multilevel graph partitioner for GPUs" LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -84,15 +84,23 @@ configure() {
   cmake -S "$root" -B "$build" "${first[@]}" "$@" </dev/null >&2
 }
 
-# build_quietly TARGET...: installs, configures and builds what the targets need, and shows the log only on failure.
+# Passes on the steps that Ninja or Make counts, such as "[3/40] Building CXX object ...".
+show_progress() {
+  local line
+  while IFS= read -r line; do
+    [[ ! $line =~ ^\[[\ 0-9/%]+\]\ (Building|Linking) ]] || say "$line"
+  done
+}
+
+# build_quietly TARGET...: installs, configures and builds what the targets need. Shows its steps, or on failure the log.
 build_quietly() {
   install_build_tools
   mkdir -p "$build"
   (
     flock 9 # Several commands may start at once.
     [[ -x $build/bin/kerf ]] || say "building in $build, which takes a few minutes the first time"
-    if ! { { is_configured || configure; } && cmake --build "$build" -j "$jobs" --target "$@"; } \
-      </dev/null >"$build/build.log" 2>&1; then
+    if ! { { is_configured || configure -DKERF_UNITY=ON; } && cmake --build "$build" -j "$jobs" --target "$@"; } \
+      </dev/null 2>&1 | tee "$build/build.log" | show_progress; then
       tail -n 60 "$build/build.log" >&2
       say "the build failed; the whole log is $build/build.log"
       exit 1

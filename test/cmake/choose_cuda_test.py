@@ -54,10 +54,19 @@ class ChooseCuda(unittest.TestCase):
         self.assertRegex(self.warned, "CPU only: .* is version 11.5, and kerf needs 12.0")
 
     def test_a_newer_nvcc_is_taken_at_the_next_configuration(self) -> None:
+        self.install_gpus("8.0")
         self.install_nvcc("11.5")
         self.assertEqual(self.chosen("-DCMAKE_CUDA_ARCHITECTURES=native"), "")
         self.install_nvcc("13.0")
         self.assertEqual(self.chosen(), "80")
+
+    def test_a_build_for_this_machine_needs_a_gpu_or_a_wish(self) -> None:
+        self.install_nvcc("13.0")
+        self.assertEqual((self.chosen("-DCMAKE_CUDA_ARCHITECTURES=native"), self.warned), ("", ""))
+        self.install_gpus("9.0")
+        self.assertEqual(self.chosen(), "90")
+        self.install_gpus()
+        self.assertEqual(self.chosen("-DKERF_CUDA=ON"), "80")
 
     def test_a_refused_host_compiler_gives_a_cpu_build(self) -> None:
         self.install_nvcc("12.4", "echo unsupported GNU version; exit 1")
