@@ -21,7 +21,7 @@ function(kerf_program_code target)
 endfunction()
 
 add_library(kerf_program_common STATIC
-  common/comparison.cpp common/files.cpp common/library.cpp common/mesh_graph.cpp common/ordering.cpp common/program.cpp
+  common/amounts.cpp common/comparison.cpp common/files.cpp common/library.cpp common/mesh_graph.cpp common/ordering.cpp common/program.cpp
   common/progress_bar.cpp common/summary.cpp common/text.cpp common/values.cpp)
 kerf_program_code(kerf_program_common)
 
@@ -49,7 +49,7 @@ target_link_libraries(kerf_cli PRIVATE kerf_commands)
 
 if(KERF_MPI)
   add_executable(kerf_mpi_cli
-    mpi/binary_share.cpp mpi/grid_share.cpp mpi/input.cpp mpi/main.cpp mpi/metis_share.cpp mpi/partition.cpp
+    mpi/agreement.cpp mpi/binary_share.cpp mpi/grid_share.cpp mpi/input.cpp mpi/main.cpp mpi/metis_share.cpp mpi/partition.cpp
     mpi/shared_file.cpp mpi/world.cpp)
   kerf_program_code(kerf_mpi_cli)
   set_target_properties(kerf_mpi_cli PROPERTIES OUTPUT_NAME kerf-mpi)

@@ -18,6 +18,17 @@ function(kerf_library_links)
   set_property(GLOBAL APPEND PROPERTY KERF_LIBRARY_LINKS ${ARGN})
 endfunction()
 
+# A library that may be preloaded must not bring the system's C++ runtime, which would shut out a newer one that the
+# program needs. With OWN_UNWINDER it brings no libgcc_s either; no exception of another library may then pass through it.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ KERF_HAS_STATIC_LIBSTDCXX)
+function(kerf_make_preloadable library)
+  cmake_parse_arguments(PARSE_ARGV 1 arg OWN_UNWINDER "" "")
+  if(KERF_HAS_STATIC_LIBSTDCXX)
+    target_link_options(${library} PRIVATE -static-libstdc++ $<$<BOOL:${arg_OWN_UNWINDER}>:-static-libgcc>)
+  endif()
+endfunction()
+
 # Joins kerf_internal and the CUDA runtime into one object whose only global symbols are the API's. A program may then
 # hold its own CUB, Thrust or CUDA runtime, of any version, beside the static library.
 function(kerf_seal object)
@@ -49,6 +60,7 @@ function(kerf_add_libraries)
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   target_link_options(kerf_shared PRIVATE "LINKER:--version-script=${exports}")
   target_link_libraries(kerf_shared PRIVATE ${links})
+  kerf_make_preloadable(kerf_shared)
 
   kerf_seal(${PROJECT_BINARY_DIR}/kerf.o)
   add_library(kerf_static STATIC ${PROJECT_BINARY_DIR}/kerf.o)

@@ -1,6 +1,6 @@
 # Code that is compiled once. Each folder adds its own.
 add_library(kerf_host OBJECT
-  exec/arena.cpp exec/ranks.cpp exec/cpu/executor.cpp exec/cpu/primitives.cpp exec/cpu/throttle.cpp)
+  core/threads.cpp exec/arena.cpp exec/ranks.cpp exec/cpu/executor.cpp exec/cpu/primitives.cpp exec/cpu/throttle.cpp)
 kerf_select_flavour(kerf_host cpu exec/cpu/executor.hpp narrow)
 target_link_libraries(kerf_host PRIVATE OpenMP::OpenMP_CXX)
 

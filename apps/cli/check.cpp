@@ -10,8 +10,8 @@ namespace {
 
 GraphStatistics measure_graph(const Graph& graph) {
   GraphStatistics statistics{
-      .vertices = graph.vertices, .edges = graph.edges(), .total_edge_weight = graph.total_edge_weight()};
-  for (int c = 0; c < graph.constraints; ++c) statistics.total_vertex_weights.push_back(graph.total_vertex_weight(c));
+      .vertices = graph.vertices, .edges = graph.edges(), .total_edge_weight = total_edge_weight(graph)};
+  for (int c = 0; c < graph.constraints; ++c) statistics.total_vertex_weights.push_back(total_vertex_weight(graph, c));
   for (Vertex v = 0; v < graph.vertices; ++v) {
     const std::int64_t degree = graph.offsets[v + 1] - graph.offsets[v];
     statistics.largest_degree = std::max(statistics.largest_degree, degree);
@@ -22,13 +22,13 @@ GraphStatistics measure_graph(const Graph& graph) {
 
 Facts statistics_facts(const GraphStatistics& statistics) {
   std::string weights;
-  for (const std::int64_t total : statistics.total_vertex_weights)
-    weights += (weights.empty() ? "" : "; ") + grouped(total);
+  for (const Amount total : statistics.total_vertex_weights)
+    weights += (weights.empty() ? "" : "; ") + amount_text(total);
   return {{"Vertices", grouped(statistics.vertices)},
           {"Edges", grouped(statistics.edges)},
           {"Constraints", grouped(std::ssize(statistics.total_vertex_weights))},
           {"Total vertex weight", weights},
-          {"Total edge weight", grouped(statistics.total_edge_weight)},
+          {"Total edge weight", amount_text(statistics.total_edge_weight)},
           {"Largest degree", grouped(statistics.largest_degree)},
           {"Isolated vertices", grouped(statistics.isolated_vertices)}};
 }

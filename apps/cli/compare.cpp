@@ -36,8 +36,14 @@ baseline::MetisOptions metis_options(const Options& options) {
           .few_neighbours = options.few_neighbours};
 }
 
-Score score_of(const kerf_result& result, double seconds) {
-  return {result.cut, result.volume, result.imbalance, result.empty_parts, seconds, result.message};
+Score score_of(const Amounts& amounts, double seconds) {
+  const kerf_result& result = amounts.result;
+  return {.cut = amounts.cut,
+          .volume = result.volume,
+          .imbalance = result.imbalance,
+          .empty_parts = result.empty_parts,
+          .seconds = seconds,
+          .missed = result.message};
 }
 
 // Runs both partitioners, and keeps the first trial's partitions for the report.
@@ -50,12 +56,13 @@ class Contest {
     // Details would count towards kerf's time.
     options.detailed = false;
     Partition ours = partition_with_progress(context_, graph_.csr, options, !settings_.quiet);
-    Trial trial{.seed = options.seed, .kerf = score_of(*ours.result, ours.result->total->seconds)};
+    Trial trial{.seed = options.seed,
+                .kerf = score_of(Amounts(graph_, ours.labels, *ours.result, options), ours.result->total->seconds)};
     std::optional<Partition> theirs;
     try {
       const baseline::MetisResult run = metis_.partition(metis_graph(graph_), metis_options(options));
       theirs = Partition{run.labels, context_.evaluate(graph_.csr, view(run.labels), options)};
-      trial.metis = score_of(*theirs->result, run.seconds);
+      trial.metis = score_of(Amounts(graph_, theirs->labels, *theirs->result, options), run.seconds);
     } catch (const baseline::MetisFailed& failure) {
       trial.metis_error = failure.what();
       warn(fmt::format("k = {}, seed {}: {}", options.parts, options.seed, trial.metis_error));
@@ -123,22 +130,24 @@ Exit run_compare(const Settings& settings) {
   comparison.device = contest.first_run->device;
   comparison.failures = find_failures(comparison, settings.compare.max_ratio);
 
+  OutputSet files;
   if (!settings.out.report.empty()) {
+    std::list<Amounts> amounts;
     std::vector<report::Subject> subjects;
     for (const auto& [labels, result] : contest.first_partitions) {
-      subjects.push_back({subjects.empty() ? "kerf" : "METIS", graph, labels, *result, coordinates});
+      amounts.emplace_back(graph, labels, *result, problems.front().options());
+      subjects.push_back({subjects.empty() ? "kerf" : "METIS", graph, labels, *result, amounts.back(), coordinates});
     }
-    io::write_file(settings.out.report,
-                   valid_utf8(report::comparison_page(settings.in.graph, comparison, *contest.first_run, subjects)));
+    files.open(settings.out.report)
+        .write(valid_utf8(report::comparison_page(settings.in.graph, comparison, *contest.first_run, subjects)));
   }
-  if (settings.json) {
-    print(comparison_json(settings, comparison));
-  } else {
+  files.commit([&] {
+    if (settings.json) return print(comparison_json(settings, comparison));
     const Facts setting = {{"Graph", graph_size(graph.vertices, graph.edges())},
                            {"Device", device_text(*contest.first_run)}};
     print_summary(settings, aligned(comparison_table(comparison)) + "\n" +
                                 aligned(joined(setting, comparison_facts(comparison))));
-  }
+  });
   for (const std::string& failure : comparison.failures) tell(failure);
   return comparison.failures.empty() ? Exit::kDone : Exit::kConstraintMissed;
 }

@@ -46,17 +46,19 @@ Exit run_evaluate(const Settings& settings) {
 
   result = context.evaluate(graph.csr, view(labels), problem.options());
 
+  const Amounts amounts(graph, labels, *result, problem.options());
   OutputSet files;
   const auto mesh = write_parts(settings, context, input, judged, files);
-  write_exports(settings, {settings.in.partition + ": " + settings.in.graph, graph, labels, *result, input.coordinates},
+  write_exports(settings,
+                {settings.in.partition + ": " + settings.in.graph, graph, labels, *result, amounts, input.coordinates},
                 files);
-  files.commit();
-  if (settings.json) {
-    print(evaluation_json(settings, *result, mesh));
-  } else {
-    const Facts verdict = {{"Constraints", result->feasible != 0 ? "all hold" : result->message}};
-    print_summary(settings, aligned(joined(mesh_facts(mesh), quality_facts(*result), verdict)));
-  }
+  files.commit([&] {
+    if (settings.json) return print(evaluation_json(settings, amounts, mesh));
+    const kerf_result& found = amounts.result;
+    Facts verdict = {{"Constraints", found.feasible != 0 ? "all hold" : found.message}};
+    if (*found.warning != '\0') verdict.emplace_back("Warning", found.warning);
+    print_summary(settings, aligned(joined(mesh_facts(mesh), quality_facts(amounts), verdict)));
+  });
   return settings.strict ? verdict(*result) : Exit::kDone;
 }
 

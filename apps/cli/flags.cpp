@@ -20,6 +20,10 @@ io::Format parse_format(Text text) {
 
 std::int64_t parse_weight(std::string_view text) { return parse_whole(text, 0); }
 
+Amount parse_amount(std::string_view text) {
+  return text.find('.') == std::string_view::npos ? static_cast<Amount>(parse_weight(text)) : parse_real(text);
+}
+
 void set_header(Settings& settings, bool present) {
   if (settings.read.header == (present ? 0 : 1)) throw UsageError("--header and --no-header contradict each other");
   settings.read.header = present ? 1 : 0;
@@ -73,7 +77,8 @@ Flags reading_flags() {
        [](Settings& s, Text) { s.read.symmetrize = 1; }},
       {"--weights", "", "Take the values of a matrix or an edge list as edge weights",
        [](Settings& s, Text) { s.read.weights = 1; }},
-      {"--weight-scale", "FACTOR", "Multiply those values by this before rounding; implies --weights",
+      {"--weight-scale", "FACTOR",
+       "Multiply those values by this and round them, and report cuts in those units; implies --weights",
        [](Settings& s, Text text) {
          s.read.weight_scale = parse_real(text);
          if (s.read.weight_scale == 0) refuse_value(text, "above 0");
@@ -100,6 +105,9 @@ Flags weighting_flags() {
   return {
       {"--vertex-weights", "FILE", "A table of ids, each with one or more weights or masks to balance",
        [](Settings& s, Text text) { s.in.vertex_weights = text; }},
+      {"--weight-columns", "A[,B...]",
+       "The columns of that table to use, by name or by number from 1 (default: all but the id's)",
+       [](Settings& s, Text text) { s.weight_columns = text; }},
       {"--balance-degree", "", "Add each vertex's degree as a further weight",
        [](Settings& s, Text) { s.read.balance_degree = 1; }},
   };
@@ -170,7 +178,7 @@ Flags constraint_flags() {
       Flags{
           {"--max-weight", "W[,W...]",
            "The most that any part may weigh, for all constraints or for each, in place of what the imbalance allows",
-           [](Settings& s, Text text) { s.max_weights = parse_list(text, ',', parse_weight); }},
+           [](Settings& s, Text text) { s.max_weights = parse_list(text, ',', parse_amount); }},
           {"--ceilings", "FILE", "The same with a line for each part; -1 leaves a ceiling to the imbalance",
            [](Settings& s, Text text) { s.in.ceilings = text; }},
           {"--min-weight", "FRACTION", "Every part must weigh at least this fraction of its target",

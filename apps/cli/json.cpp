@@ -19,64 +19,80 @@ Json list(const T* values, std::int64_t count) {
   return std::vector<T>(values, values + count);
 }
 
-// [part][constraint]
-template <class T>
-Json weight_lists(const kerf_result& result, const T* values) {
-  const std::int64_t constraints = result.graph->constraints;
+Json number(Amount amount) {
+  return is_whole(amount) ? Json(static_cast<std::int64_t>(amount)) : Json(static_cast<double>(amount));
+}
+
+Json numbers(const std::vector<Amount>& amounts) {
+  Json all = Json::array();
+  for (const Amount amount : amounts) all.push_back(number(amount));
+  return all;
+}
+
+// value(part, constraint), as [part][constraint].
+template <class Value>
+Json weight_lists(const kerf_result& result, const Value& value) {
   Json lists = Json::array();
-  for (std::int64_t part = 0; part < result.parts; ++part)
-    lists.push_back(list(values + part * constraints, constraints));
+  for (std::int64_t part = 0; part < result.parts; ++part) {
+    Json& row = lists.emplace_back();
+    for (int c = 0; c < result.graph->constraints; ++c) row.push_back(value(part, c));
+  }
   return lists;
 }
 
-Json violations(const kerf_result& result) {
+Json violations(const Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   Json all = Json::array();
   for (const kerf_violation& missed : std::span(result.violations, result.violation_count)) {
+    const auto amount = [&](Sum value) { return number(amounts.of_vertex_weight(value, missed.constraint)); };
     all.push_back({{"rule", kerf_rule_name(missed.rule)},
                    {"part", missed.part},
                    {"constraint", missed.constraint < 0 ? Json() : Json(missed.constraint)},
-                   {"actual", missed.actual},
-                   {"bound", missed.bound},
-                   {"by", std::abs(missed.actual - missed.bound)}});
+                   {"actual", amount(missed.actual)},
+                   {"bound", amount(missed.bound)},
+                   {"by", amount(std::abs(missed.actual - missed.bound))}});
   }
   return all;
 }
 
-Json hierarchy(const kerf_result& result) {
+Json hierarchy(const Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   Json levels = Json::array();
   for (std::int64_t level = 0; level < result.hierarchy_levels; ++level) {
     levels.push_back({{"distance", result.hierarchy_distances[level]},
-                      {"cut", result.hierarchy_cuts[level]},
+                      {"cut", number(amounts.hierarchy_cuts[level])},
                       {"volume", result.hierarchy_volumes[level]}});
   }
-  return {{"cost", result.hierarchy_cost}, {"levels", levels}};
+  return {{"cost", number(amounts.hierarchy_cost)}, {"levels", levels}};
 }
 
-Json measures(const Settings& settings, const kerf_result& result) {
+Json measures(const Settings& settings, const Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   Json json = {{"graph", settings.in.graph},
                {"vertices", result.graph->vertices},
                {"edges", result.graph->edges},
                {"constraints", result.graph->constraints},
                {"parts", result.parts},
-               {"cut", result.cut},
+               {"cut", number(amounts.cut)},
                {"volume", result.volume},
                {"imbalance", result.imbalance},
                {"imbalances", list(result.imbalances, result.graph->constraints)},
-               {"smallest_part", result.smallest_part},
-               {"largest_part", result.largest_part},
+               {"smallest_part", number(amounts.smallest_part)},
+               {"largest_part", number(amounts.largest_part)},
                {"empty_parts", result.empty_parts},
                {"boundary_vertices", result.boundary_vertices},
                {"feasible", result.feasible != 0},
                {"message", result.message},
-               {"violations", violations(result)},
+               {"warning", result.warning},
+               {"violations", violations(amounts)},
                {"device", result.device},
                {"device_reason", result.device_reason}};
   if (result.part_pieces != nullptr) json["pieces"] = result.pieces;
   if (has_details(result))
     json.update({{"largest_volume", result.largest_volume}, {"halo_vertices", result.halo_vertices}});
   if (result.moved_vertices >= 0)
-    json.update({{"moved_vertices", result.moved_vertices}, {"moved_weight", result.moved_weight}});
-  if (result.hierarchy_levels > 0) json["hierarchy"] = hierarchy(result);
+    json.update({{"moved_vertices", result.moved_vertices}, {"moved_weight", number(amounts.moved_weight)}});
+  if (result.hierarchy_levels > 0) json["hierarchy"] = hierarchy(amounts);
   return json;
 }
 
@@ -88,11 +104,18 @@ void add_mesh(const std::optional<MeshStatistics>& mesh, Json& json) {
 }
 
 // These come last, so that the start of the line is readable.
-void add_long_lists(const kerf_result& result, Json& json) {
-  Json parts = {{"weights", weight_lists(result, result.part_weights)},
-                {"targets", weight_lists(result, result.part_targets)},
-                {"floors", weight_lists(result, result.part_floors)},
-                {"ceilings", weight_lists(result, result.part_ceilings)}};
+void add_long_lists(const Amounts& amounts, Json& json) {
+  const kerf_result& result = amounts.result;
+  const auto bounds = [&](const auto* table) {
+    return weight_lists(result, [&](Index part, int c) {
+      return number(amounts.of_vertex_weight(table[part * result.graph->constraints + c], c));
+    });
+  };
+  Json parts = {
+      {"weights", weight_lists(result, [&](Index part, int c) { return number(amounts.part_weight(part, c)); })},
+      {"targets", bounds(result.part_targets)},
+      {"floors", bounds(result.part_floors)},
+      {"ceilings", bounds(result.part_ceilings)}};
   for (const auto& [key, values] : {std::pair{"vertices", result.part_vertices},
                                     {"pieces", result.part_pieces},
                                     {"boundary", result.part_boundaries},
@@ -110,7 +133,7 @@ void add_long_lists(const kerf_result& result, Json& json) {
   matrix["from"] = senders;
   matrix["to"] = list(result.matrix_parts, std::ssize(senders));
   matrix["volume"] = list(result.matrix_volumes, std::ssize(senders));
-  matrix["cut"] = list(result.matrix_cuts, std::ssize(senders));
+  matrix["cut"] = numbers(amounts.matrix_cuts);
 }
 
 Json counters(const Settings& settings, const kerf_result& result, const kerf_phase& phase) {
@@ -131,23 +154,20 @@ Json counters(const Settings& settings, const kerf_result& result, const kerf_ph
   return json;
 }
 
-Json levels(const kerf_result& result) {
+Json levels(const Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   Json all = Json::array();
   for (std::int64_t level = 0; level < result.level_count; ++level) {
     all.push_back({{"vertices", result.level_vertices[level]},
                    {"edges", result.level_edges[level]},
-                   {"cut", result.level_cuts[level]}});
+                   {"cut", number(amounts.of_edge_weight(result.level_cuts[level]))}});
   }
   return all;
 }
 
 Json score(const Score& score) {
-  return {{"cut", score.cut},
-          {"volume", score.volume},
-          {"imbalance", score.imbalance},
-          {"empty_parts", score.empty_parts},
-          {"feasible", score.missed.empty()},
-          {"seconds", score.seconds}};
+  return {{"cut", number(score.cut)},         {"volume", score.volume},           {"imbalance", score.imbalance},
+          {"empty_parts", score.empty_parts}, {"feasible", score.missed.empty()}, {"seconds", score.seconds}};
 }
 
 // An infinite ratio is written as null too.
@@ -178,26 +198,27 @@ std::string statistics_json(const Settings& settings, const GraphStatistics& sta
                {"vertices", statistics.vertices},
                {"edges", statistics.edges},
                {"constraints", statistics.total_vertex_weights.size()},
-               {"total_vertex_weight", statistics.total_vertex_weights.front()},
-               {"total_vertex_weights", statistics.total_vertex_weights},
-               {"total_edge_weight", statistics.total_edge_weight},
+               {"total_vertex_weight", number(statistics.total_vertex_weights.front())},
+               {"total_vertex_weights", numbers(statistics.total_vertex_weights)},
+               {"total_edge_weight", number(statistics.total_edge_weight)},
                {"largest_degree", statistics.largest_degree},
                {"isolated_vertices", statistics.isolated_vertices}};
   add_mesh(mesh, json);
   return dumped(json);
 }
 
-std::string evaluation_json(const Settings& settings, const kerf_result& result,
+std::string evaluation_json(const Settings& settings, const Amounts& amounts,
                             const std::optional<MeshStatistics>& mesh) {
-  Json json = measures(settings, result);
+  Json json = measures(settings, amounts);
   add_mesh(mesh, json);
-  add_long_lists(result, json);
+  add_long_lists(amounts, json);
   return dumped(json);
 }
 
-std::string partition_json(const Settings& settings, const kerf_result& result, double read_seconds,
+std::string partition_json(const Settings& settings, const Amounts& amounts, double read_seconds,
                            const std::optional<MeshStatistics>& mesh) {
-  Json json = measures(settings, result);
+  const kerf_result& result = amounts.result;
+  Json json = measures(settings, amounts);
   add_mesh(mesh, json);
   json.update({{"output", settings.out.partition}, {"seed", settings.options.seed}, {"threads", result.threads}});
   if (settings.ranks > 0) json["ranks"] = settings.ranks;
@@ -212,8 +233,8 @@ std::string partition_json(const Settings& settings, const kerf_result& result, 
     json["seconds"][name] = phase->seconds;
     json["phases"][name] = counters(settings, result, *phase);
   }
-  json["levels"] = levels(result);
-  add_long_lists(result, json);
+  json["levels"] = levels(amounts);
+  add_long_lists(amounts, json);
   return dumped(json);
 }
 

@@ -16,8 +16,8 @@ namespace kerf::cli {
 struct GraphStatistics {
   std::int64_t vertices = 0;
   std::int64_t edges = 0;
-  std::vector<std::int64_t> total_vertex_weights;  // By constraint.
-  std::int64_t total_edge_weight = 0;
+  std::vector<Amount> total_vertex_weights;  // By constraint.
+  Amount total_edge_weight = 0;
   std::int64_t largest_degree = 0;
   std::int64_t isolated_vertices = 0;
 };
@@ -35,9 +35,9 @@ struct MeshStatistics {
 
 std::string statistics_json(const Settings& settings, const GraphStatistics& statistics,
                             const std::optional<MeshStatistics>& mesh);
-std::string evaluation_json(const Settings& settings, const kerf_result& result,
+std::string evaluation_json(const Settings& settings, const Amounts& amounts,
                             const std::optional<MeshStatistics>& mesh);
-std::string partition_json(const Settings& settings, const kerf_result& result, double read_seconds,
+std::string partition_json(const Settings& settings, const Amounts& amounts, double read_seconds,
                            const std::optional<MeshStatistics>& mesh);
 std::string comparison_json(const Settings& settings, const Comparison& comparison);
 // `run` is null after an evaluation.

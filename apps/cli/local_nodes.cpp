@@ -27,6 +27,22 @@ void list_shared_nodes(std::vector<NodeUse> uses, std::vector<LocalNodes>& parts
 
 }  // namespace
 
+std::vector<Vertex> find_originals(const Mesh& mesh) {
+  const Integers pairs{mesh.file->mesh->periodic_nodes};
+  std::vector<Vertex> lowest(pairs.empty() ? 0 : mesh.nodes, kNone);
+  for (Index i = 0; i < pairs.size(); ++i) lowest[pairs[i]] = static_cast<Vertex>(pairs[i]);
+  // A node has at most a few images, so this settles in as many passes.
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (Index i = 0; i < pairs.size(); i += 2) {
+      Vertex& a = lowest[pairs[i]];
+      Vertex& b = lowest[pairs[i + 1]];
+      changed |= a != b;
+      a = b = std::min(a, b);
+    }
+  }
+  return lowest;
+}
+
 std::vector<LocalNodes> find_local_nodes(const Mesh& mesh, const MeshLabels& labels,
                                          const std::vector<std::span<const Vertex>>& cells) {
   const std::vector<Part>& owners = labels.nodes;

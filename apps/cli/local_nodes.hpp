@@ -19,6 +19,9 @@ struct LocalNodes {
   PeerLists received;
 };
 
+// For each periodic node the lowest of those that are one with it, and kNone for the others. Empty if there are none.
+std::vector<Vertex> find_originals(const Mesh& mesh);
+
 // `cells` has each part's own cells and its ghosts.
 std::vector<LocalNodes> find_local_nodes(const Mesh& mesh, const MeshLabels& labels,
                                          const std::vector<std::span<const Vertex>>& cells);

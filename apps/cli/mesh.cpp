@@ -36,11 +36,12 @@ Exit run_mesh(const Settings& given) {
   const auto& [labels, result] = found;
   tell_device(settings, *result);
 
+  const Amounts amounts(graph, labels, *result, problem.options());
   OutputSet files;
   const auto mesh = write_parts(settings, context, input, found, files);
-  write_exports(settings, {settings.in.graph, graph, labels, *result, input.coordinates, read_seconds}, files);
-  commit_with_graph(settings, graph, files);
-  return conclude_run(settings, *result, read_seconds, mesh);
+  write_exports(settings, {settings.in.graph, graph, labels, *result, amounts, input.coordinates, read_seconds}, files);
+  write_graph(settings, graph, files);
+  return conclude_run(settings, amounts, read_seconds, mesh, files);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "cli/mesh_export.hpp"
 
 #include <array>
-#include <charconv>
 
 #include "io/cell_types.hpp"
 #include "io/message.hpp"
@@ -26,8 +25,12 @@ void write_vtu_parts(io::OutputFile& file, const char* section, std::span<const 
 void write_vtu_cells(io::OutputFile& file, const Mesh& mesh) {
   const auto corners = [&](Index element) { return io::cell_type(mesh.types[element]).corners; };
   write_vtu_array(file, R"(type="Int32" Name="connectivity")", mesh.elements, [&](Index element) {
+    // Up to 9.6, VTK wants a prism's triangles to turn the other way than Gmsh's. VTK 9.7 reversed that.
+    constexpr std::array kPrismCorners{0, 2, 1, 3, 5, 4};
+    const bool is_prism = corners(element) == std::ssize(kPrismCorners);
     for (int i = 0; i < corners(element); ++i) {
-      file.write(mesh.element_nodes[mesh.offsets[element] + i], i + 1 < corners(element) ? ' ' : '\n');
+      file.write(mesh.element_nodes[mesh.offsets[element] + (is_prism ? kPrismCorners.at(i) : i)],
+                 i + 1 < corners(element) ? ' ' : '\n');
     }
   });
   Index end = 0;
@@ -39,13 +42,6 @@ void write_vtu_cells(io::OutputFile& file, const Mesh& mesh) {
 
 }  // namespace
 
-void write_real(io::OutputFile& file, double value, char after) {
-  std::array<char, 32> digits{};
-  char* const end = std::to_chars(digits.data(), &digits.back(), value).ptr;
-  *end = after;
-  file.write({digits.data(), end + 1});
-}
-
 void write_vtu(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_elements,
                std::span<const Part> of_nodes) {
   file.write(io::join(
@@ -55,8 +51,7 @@ void write_vtu(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_
   const Index dimensions = mesh.coordinates.dimensions;
   write_vtu_array(file, R"(type="Float64" NumberOfComponents="3")", mesh.nodes, [&](Index node) {
     for (Index axis = 0; axis < 3; ++axis) {
-      write_real(file, axis < dimensions ? mesh.coordinates.values[node * dimensions + axis] : 0,
-                 axis < 2 ? ' ' : '\n');
+      file.write_real(axis < dimensions ? mesh.coordinates.values[node * dimensions + axis] : 0, axis < 2 ? ' ' : '\n');
     }
   });
   file.write("</Points>\n<Cells>\n");
@@ -67,12 +62,17 @@ void write_vtu(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_
   file.write("</Piece>\n</UnstructuredGrid>\n</VTKFile>\n");
 }
 
-void write_openfoam_decomposition(io::OutputFile& file, std::span<const Part> of_elements) {
+void write_openfoam_decomposition(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_elements) {
+  const Integers dimensions{mesh.file->mesh->element_dimensions};
+  std::vector<Part> of_cells;
+  for (Vertex e = 0; e < mesh.elements; ++e) {
+    if (dimensions.empty() || dimensions[e] == mesh.file->dimension) of_cells.push_back(of_elements[e]);
+  }
   file.write(
       io::join("FoamFile\n{\n    version     2.0;\n    format      ascii;\n    class       labelList;\n"
                "    location    \"constant\";\n    object      cellDecomposition;\n}\n\n",
-               of_elements.size(), "\n(\n"));
-  for (const Part part : of_elements) file.write(part, '\n');
+               of_cells.size(), "\n(\n"));
+  for (const Part part : of_cells) file.write(part, '\n');
   file.write(")\n");
 }
 

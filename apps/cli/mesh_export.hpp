@@ -12,10 +12,7 @@ namespace kerf::cli {
 void write_vtu(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_elements,
                std::span<const Part> of_nodes);
 
-// The file that OpenFOAM's `manual` decomposition method reads.
-void write_openfoam_decomposition(io::OutputFile& file, std::span<const Part> of_elements);
-
-// With as many digits as give the same number back.
-void write_real(io::OutputFile& file, double value, char after);
+// The file that OpenFOAM's `manual` decomposition method reads. Shells and beams are no cells to OpenFOAM.
+void write_openfoam_decomposition(io::OutputFile& file, const Mesh& mesh, std::span<const Part> of_elements);
 
 }  // namespace kerf::cli

@@ -68,15 +68,13 @@ Exit run_order(const Settings& given) {
   const io::PartitionFormat format = io::partition_format_of_path(path);
   write_labels(files.open(path), found.positions, format, graph, io::Labels::kPositions);
   write_ordering_report(settings, facts, {}, graph, {{"The permuted matrix", found.positions}}, files);
-  files.commit();
   if (graph.ids.arbitrary() && format == io::PartitionFormat::kLines && !settings.quiet) {
     tell("the ordering's lines follow the vertex ids in ascending order; -o FILE.csv writes id,position");
   }
-  if (settings.json) {
-    print(ordering_json(settings, graph, factor, found.result.get(), read_seconds));
-  } else {
+  files.commit([&] {
+    if (settings.json) return print(ordering_json(settings, graph, factor, found.result.get(), read_seconds));
     print_summary(settings, aligned(joined(facts, Facts{{"Written to", path == "-" ? "standard output" : path}})));
-  }
+  });
   return Exit::kDone;
 }
 
@@ -101,12 +99,10 @@ Exit evaluate_ordering(const Settings& settings) {
   const Facts facts = joined(graph_facts(graph), factor_facts(factor));
   OutputSet files;
   write_ordering_report(settings, facts, {}, graph, {{"The permuted matrix", positions}}, files);
-  files.commit();
-  if (settings.json) {
-    print(ordering_json(settings, graph, factor, nullptr, 0));
-  } else {
+  files.commit([&] {
+    if (settings.json) return print(ordering_json(settings, graph, factor, nullptr, 0));
     print_summary(settings, aligned(facts));
-  }
+  });
   return Exit::kDone;
 }
 
@@ -147,12 +143,10 @@ Exit compare_orderings(const Settings& settings) {
   std::vector<report::NamedOrdering> orderings = {{"kerf's first ordering", first.positions}};
   if (!first_of_metis.empty()) orderings.push_back({"METIS's first ordering", first_of_metis});
   write_ordering_report(settings, facts, trials_table(trials), graph, orderings, files);
-  files.commit();
-  if (settings.json) {
-    print(ordering_comparison_json(settings, run, trials, failures));
-  } else {
+  files.commit([&] {
+    if (settings.json) return print(ordering_comparison_json(settings, run, trials, failures));
     print_summary(settings, aligned(trials_table(trials)) + "\n" + aligned(facts));
-  }
+  });
   for (const std::string& failure : failures) tell(failure);
   return failures.empty() ? Exit::kDone : Exit::kConstraintMissed;
 }

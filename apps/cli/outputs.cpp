@@ -15,15 +15,19 @@
 namespace kerf::cli {
 namespace {
 
-void write_matrix(const std::string& path, const kerf_result& result, io::OutputFile& file) {
+void write_matrix(const std::string& path, const Amounts& amounts, io::OutputFile& file) {
+  const kerf_result& result = amounts.result;
   const bool matrix_market = io::format_of_path(path) == io::Format::kMatrixMarket;
   file.write(matrix_market ? fmt::format("%%MatrixMarket matrix coordinate integer general\n"
                                          "% The volume that part (row - 1) sends to part (column - 1).\n{0} {0} {1}\n",
                                          result.parts, result.matrix_offsets[result.parts])
                            : "from,to,volume,cut\n");
-  each_message(result, [&](std::int64_t from, std::int64_t to, std::int64_t volume, std::int64_t cut) {
-    file.write(matrix_market ? fmt::format("{} {} {}\n", from + 1, to + 1, volume)
-                             : fmt::format("{},{},{},{}\n", from, to, volume, cut));
+  auto cut = amounts.matrix_cuts.begin();
+  each_message(result, [&](std::int64_t from, std::int64_t to, std::int64_t volume, std::int64_t /*rounded cut*/) {
+    if (matrix_market) return file.write(fmt::format("{} {} {}\n", from + 1, to + 1, volume));
+    file.write(fmt::format("{},{},{},", from, to, volume));
+    is_whole(*cut) ? file.write(static_cast<Sum>(*cut), '\n') : file.write_real(static_cast<double>(*cut), '\n');
+    ++cut;
   });
 }
 
@@ -70,15 +74,6 @@ double derived_imbalance(std::span<const Part> labels, const kerf_result& result
 
 }  // namespace
 
-void OutputSet::finish() {
-  for (io::OutputFile& file : files_) file.finish();
-}
-
-void OutputSet::commit() {
-  finish();
-  for (io::OutputFile& file : files_) file.commit();
-}
-
 void write_labels(io::OutputFile& file, std::span<const Part> labels, io::PartitionFormat format, const Graph& graph,
                   io::Labels kind) {
   const bool has_ids = format == io::PartitionFormat::kCsv;
@@ -89,7 +84,7 @@ void write_exports(const Settings& settings, const report::Subject& subject, Out
   const OutputPaths& out = settings.out;
   if (!out.report.empty()) files.open(out.report).write(valid_utf8(report::partition_page(subject)));
   if (!out.vtk.empty()) report::write_vtk(subject, files.open(out.vtk));
-  if (!out.matrix.empty()) write_matrix(out.matrix, subject.result, files.open(out.matrix));
+  if (!out.matrix.empty()) write_matrix(out.matrix, subject.amounts, files.open(out.matrix));
 }
 
 std::optional<MeshStatistics> write_parts(const Settings& settings, const Context& context, const Input& input,
@@ -107,7 +102,7 @@ std::optional<MeshStatistics> write_parts(const Settings& settings, const Contex
   if (!out.partition.empty()) io::write_partition(files.open(out.partition), labels.elements);
   if (!out.nodes.empty()) io::write_partition(files.open(out.nodes), labels.nodes);
   if (!out.vtu.empty()) write_vtu(files.open(out.vtu), mesh, labels.elements, labels.nodes);
-  if (!out.openfoam.empty()) write_openfoam_decomposition(files.open(out.openfoam), labels.elements);
+  if (!out.openfoam.empty()) write_openfoam_decomposition(files.open(out.openfoam), mesh, labels.elements);
   if (!out.subdomains.empty()) {
     // A process that owns nodes needs every cell round them.
     const Graph by_nodes = dual ? Graph() : graph_of_mesh(context, mesh, {.common_nodes = 1});
@@ -128,21 +123,20 @@ Facts mesh_facts(const std::optional<MeshStatistics>& mesh) {
   return facts;
 }
 
-void commit_with_graph(const Settings& settings, const Graph& graph, OutputSet& files) {
-  files.finish();
-  if (!settings.out.graph.empty()) {
-    ProgressBar bar(!settings.quiet);
-    io::HostGraph copy = host_graph(graph.csr);
-    copy.ids = vertex_ids(graph.ids, graph.vertices);
-    const io::Hooks hooks{[](const io::Message& message) { warn(message.spelled(flag_for)); },
-                          [&bar](double fraction) {
-                            bar.update("write", fraction);
-                            return true;
-                          },
-                          settings.device.threads};
-    io::write_graph(copy, settings.out.graph, {settings.graph_format, hooks});
-  }
-  files.commit();
+void write_graph(const Settings& settings, const Graph& graph, OutputSet& files) {
+  if (settings.out.graph.empty()) return;
+  ProgressBar bar(!settings.quiet);
+  io::HostGraph copy = host_graph(graph.csr);
+  copy.ids = vertex_ids(graph.ids, graph.vertices);
+  copy.real_edge_weights = real_weights(graph.ids.edge_values, graph.ids.edge_scale);
+  copy.real_vertex_weights = real_weights(graph.ids.vertex_values, graph.ids.vertex_scales);
+  const io::Hooks hooks{[](const io::Message& message) { warn(message.spelled(flag_for)); },
+                        [&bar](double fraction) {
+                          bar.update("write", fraction);
+                          return true;
+                        },
+                        settings.device.threads};
+  io::write_graph(copy, settings.out.graph, {settings.graph_format, hooks}, files.open(settings.out.graph));
 }
 
 void print_summary(const Settings& settings, std::string_view text) {
@@ -155,26 +149,29 @@ void print_summary(const Settings& settings, std::string_view text) {
 }
 
 Exit verdict(const kerf_result& result) {
+  if (*result.warning != '\0') warn(result.warning);
   if (result.feasible != 0) return Exit::kDone;
   tell(fmt::format("constraint missed: {}", result.message));
   return Exit::kConstraintMissed;
 }
 
 Exit conclude_with_graph(const Settings& settings, const Graph& graph, OutputSet& files) {
-  commit_with_graph(settings, graph, files);
-  print_summary(settings,
-                aligned(Facts{{"Graph", graph_size(graph.vertices, graph.edges())}, written_files(settings)}));
+  write_graph(settings, graph, files);
+  files.commit([&] {
+    print_summary(settings,
+                  aligned(Facts{{"Graph", graph_size(graph.vertices, graph.edges())}, written_files(settings)}));
+  });
   return Exit::kDone;
 }
 
-Exit conclude_run(const Settings& settings, const kerf_result& result, double read_seconds,
-                  const std::optional<MeshStatistics>& mesh) {
-  if (settings.json) {
-    print(partition_json(settings, result, read_seconds, mesh));
-  } else {
-    print_summary(settings, aligned(joined(mesh_facts(mesh), quality_facts(result), run_facts(result),
+Exit conclude_run(const Settings& settings, const Amounts& amounts, double read_seconds,
+                  const std::optional<MeshStatistics>& mesh, OutputSet& files) {
+  const kerf_result& result = amounts.result;
+  files.commit([&] {
+    if (settings.json) return print(partition_json(settings, amounts, read_seconds, mesh));
+    print_summary(settings, aligned(joined(mesh_facts(mesh), quality_facts(amounts), run_facts(result),
                                            traffic_facts(settings, result), Facts{written_files(settings)})));
-  }
+  });
   return verdict(result);
 }
 

@@ -1,27 +1,16 @@
 // Writes what the flags ask for.
 #pragma once
 
-#include <list>
 #include <string>
 #include <string_view>
 
 #include "cli/input.hpp"
 #include "cli/json.hpp"
+#include "common/output_set.hpp"
 #include "common/program.hpp"
 #include "report/report.hpp"
 
 namespace kerf::cli {
-
-// Files that replace their old versions together, once all are complete.
-class OutputSet {
- public:
-  io::OutputFile& open(const std::string& path) { return files_.emplace_back(path); }
-  void finish();
-  void commit();
-
- private:
-  std::list<io::OutputFile> files_;
-};
 
 void write_labels(io::OutputFile& file, std::span<const Part> labels, io::PartitionFormat format, const Graph& graph,
                   io::Labels kind);
@@ -36,19 +25,19 @@ std::optional<MeshStatistics> write_parts(const Settings& settings, const Contex
 // Nothing for a graph.
 Facts mesh_facts(const std::optional<MeshStatistics>& mesh);
 
-// Writes the graph if an output is named for it, and puts it and the other files in place.
-void commit_with_graph(const Settings& settings, const Graph& graph, OutputSet& files);
+// If an output is named for it.
+void write_graph(const Settings& settings, const Graph& graph, OutputSet& files);
 
 // On standard output unless a file goes there; nowhere under --quiet.
 void print_summary(const Settings& settings, std::string_view text);
 
-// Names a missed constraint on standard error.
+// Names a missed constraint, or a part below the default floor, on standard error.
 Exit verdict(const kerf_result& result);
 
 // The end of a command whose result is a graph.
 Exit conclude_with_graph(const Settings& settings, const Graph& graph, OutputSet& files);
-// The end of a command that ran the partitioner and has written its files: the summary or JSON, and the verdict.
-Exit conclude_run(const Settings& settings, const kerf_result& result, double read_seconds,
-                  const std::optional<MeshStatistics>& mesh);
+// The end of a command that ran the partitioner: the summary or JSON, putting the files in place, and the verdict.
+Exit conclude_run(const Settings& settings, const Amounts& amounts, double read_seconds,
+                  const std::optional<MeshStatistics>& mesh, OutputSet& files);
 
 }  // namespace kerf::cli

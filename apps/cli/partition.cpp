@@ -28,20 +28,19 @@ void tell_order_of_lines(const Settings& settings) {
   }
 }
 
-Exit publish_partition(const Settings& settings, const Context& context, const Input& input, const Partition& found,
-                       double read_seconds) {
+Exit publish_partition(const Settings& settings, const Context& context, const Input& input, const Options& options,
+                       const Partition& found, double read_seconds) {
   const Graph& graph = input.graph;
   const auto& [labels, result] = found;
   tell_device(settings, *result);
 
+  const Amounts amounts(graph, labels, *result, options);
   OutputSet files;
   write_labels(files.open(settings.out.partition), labels, *settings.partition_format, graph, io::Labels::kParts);
   write_parts(settings, context, input, found, files);
-  write_exports(settings, {settings.in.graph, graph, labels, *result, input.coordinates, read_seconds}, files);
-  files.commit();
-
+  write_exports(settings, {settings.in.graph, graph, labels, *result, amounts, input.coordinates, read_seconds}, files);
   if (graph.ids.arbitrary()) tell_order_of_lines(settings);
-  return conclude_run(settings, *result, read_seconds, std::nullopt);
+  return conclude_run(settings, amounts, read_seconds, std::nullopt, files);
 }
 
 namespace {
@@ -59,7 +58,7 @@ Exit run_partition(const Settings& given) {
 
   const Context context(settings.device.for_graph(graph.csr));
   const Partition found = partition_with_progress(context, graph.csr, problem.options(), !settings.quiet);
-  return publish_partition(settings, context, input, found, read_seconds);
+  return publish_partition(settings, context, input, problem.options(), found, read_seconds);
 }
 
 }  // namespace

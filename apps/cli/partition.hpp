@@ -13,7 +13,7 @@ Settings with_partition_output(Settings settings);
 void tell_order_of_lines(const Settings& settings);
 
 // Writes the files, and prints the summary or JSON.
-Exit publish_partition(const Settings& settings, const Context& context, const Input& input, const Partition& found,
-                       double read_seconds);
+Exit publish_partition(const Settings& settings, const Context& context, const Input& input, const Options& options,
+                       const Partition& found, double read_seconds);
 
 }  // namespace kerf::cli

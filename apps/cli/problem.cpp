@@ -90,6 +90,11 @@ std::vector<T> per_constraint(const std::vector<T>& values, const char* flag, in
   return values;
 }
 
+Sum scaled_ceiling(Amount ceiling, double scale) {
+  const Amount nudge = scale == 1 ? 1 : 1 + 0x1p-50L;  // Keeps 0.29 * 100 from falling to 28.
+  return static_cast<Sum>(std::min<Amount>(ceiling * scale * nudge, INT64_MAX));
+}
+
 }  // namespace
 
 void check_settings(const Settings& settings) {
@@ -109,6 +114,8 @@ void check_settings(const Settings& settings) {
   require_usage(!has_coordinates || !settings.out.report.empty() || !settings.out.vtk.empty() ||
                     !settings.out.vtu.empty() || !settings.out.subdomains.empty(),
                 "--coordinates has no use without --report or --vtk, or for a mesh --vtu or --subdomains");
+  require_usage(settings.weight_columns.empty() || !settings.in.vertex_weights.empty(),
+                "--weight-columns needs --vertex-weights");
   require_usage(!settings.ghost_depth || !settings.out.subdomains.empty(), "--ghost-depth needs --subdomains");
   require_usage(settings.out.subdomains != "-",
                 "--subdomains: a file is written for each part, so it cannot be standard output");
@@ -133,6 +140,7 @@ FileOptions read_options(const Settings& settings, ProgressBar* bar) {
   options.columns = settings.columns.c_str();
   options.nodes = settings.in.nodes.c_str();
   options.vertex_weights = settings.in.vertex_weights.c_str();
+  options.weight_columns = settings.weight_columns.c_str();
   options.threads = settings.device.threads;
   return options;
 }
@@ -161,27 +169,30 @@ Problem::Problem(const Settings& settings, const Graph& graph, std::int64_t part
   check_hierarchy(options_, parts);
   check_subdomain_paths(settings, k);
   options_.parts = parts;
-  if (settings.migration_cost) options_.migration_cost = *settings.migration_cost;
+  const std::vector<double>& scales = options_.weight_scales = graph.vertex_scales();
+  if (settings.migration_cost) {
+    const double gain_scale = options_.objective == KERF_OBJECTIVE_CUT ? graph.edge_scale() : 1;
+    options_.migration_cost = *settings.migration_cost * gain_scale / scales[0];
+  }
   options_.detailed = options_.detailed || !settings.out.report.empty() || !settings.out.matrix.empty();
   options_.imbalances = per_constraint(options_.imbalances, "--imbalance", graph.constraints);
   if (!in.targets.empty()) options_.targets = read_by_part(kerf_targets_read, in.targets, k, graph.constraints);
   if (!in.ceilings.empty()) options_.ceilings = read_by_part(kerf_ceilings_read, in.ceilings, k, graph.constraints);
-  const std::vector<std::int64_t> max_weights = per_constraint(settings.max_weights, "--max-weight", graph.constraints);
-  for (Part part = 0; part < k && !max_weights.empty(); ++part) {
-    options_.ceilings.insert(options_.ceilings.end(), max_weights.begin(), max_weights.end());
+  for (std::size_t i = 0; i < options_.ceilings.size(); ++i) {
+    if (options_.ceilings[i] != kNone)
+      options_.ceilings[i] = scaled_ceiling(options_.ceilings[i], scales[i % scales.size()]);
+  }
+  const std::vector<Amount> max_weights = per_constraint(settings.max_weights, "--max-weight", graph.constraints);
+  for (std::size_t i = 0; i < k * max_weights.size(); ++i) {
+    options_.ceilings.push_back(scaled_ceiling(max_weights[i % scales.size()], scales[i % scales.size()]));
   }
   if (!in.fixed.empty()) {
-    fixed_ = read_labels(in.fixed, graph, KERF_LABELS_MAY_BE_FREE, k);
+    fixed_ = read_labels(in.fixed, graph, KERF_LABELS_MAY_BE_FREE | KERF_LABELS_MAY_LACK_IDS, k);
     options_.fixed = view(fixed_);
   }
   if (!in.start.empty()) {
-    start_ = read_labels(in.start, graph, KERF_LABELS_MAY_BE_FREE | KERF_LABELS_MAY_END_EARLY, 0);
+    start_ = read_labels(in.start, graph, KERF_LABELS_MAY_BE_FREE, 0);
     options_.start = view(start_);
-    // A file that was cut short looks like one for a graph that grew.
-    if (const auto added = std::ranges::count(start_, kNone); added > 0 && !settings.quiet) {
-      tell(fmt::format("{} gives no part to {} of the {} vertices; they count as new", in.start, grouped(added),
-                       grouped(graph.vertices)));
-    }
     // As when a job restarts on fewer ranks.
     const auto is_gone = [k](Part part) { return part >= k; };
     if (const auto orphans = std::ranges::count_if(start_, is_gone); orphans > 0 && !settings.quiet) {

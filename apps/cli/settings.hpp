@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/amounts.hpp"
 #include "common/mesh_graph.hpp"
 #include "io/graph_file.hpp"
 #include "io/vertex_files.hpp"
@@ -95,13 +96,14 @@ struct Settings {
   FileOptions read;  // Without its strings; see read_options.
   std::string format;
   std::string columns;
+  std::string weight_columns;
   std::optional<io::Format> graph_format;  // To write.
   std::optional<io::PartitionFormat> partition_format;
   ContextOptions device;
 
   // Without what depends on the graph; see Problem.
   Options options;
-  std::vector<std::int64_t> max_weights;
+  std::vector<Amount> max_weights;
   std::optional<double> migration_cost;
 
   CompareSettings compare;

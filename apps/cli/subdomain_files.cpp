@@ -6,7 +6,6 @@
 #include <kerf/halo.hpp>
 
 #include "cli/local_nodes.hpp"
-#include "cli/mesh_export.hpp"
 #include "common/library.hpp"
 
 namespace kerf::cli {
@@ -28,7 +27,14 @@ template <class List>
 void write_counted(io::OutputFile& file, const List& values) {
   Index left = std::ssize(values);
   file.write(left, left == 0 ? '\n' : ' ');
-  for (const auto value : values) file.write(value, --left == 0 ? '\n' : ' ');
+  for (const auto value : values) {
+    const char after = --left == 0 ? '\n' : ' ';
+    if constexpr (std::is_floating_point_v<decltype(value)>) {
+      file.write_real(value, after);
+    } else {
+      file.write(value, after);
+    }
+  }
 }
 
 void write_peer_lists(io::OutputFile& file, std::string_view name, const PeerLists& lists) {
@@ -41,7 +47,7 @@ void write_peer_lists(io::OutputFile& file, std::string_view name, const PeerLis
 
 // The sections about the graph's vertices, which a mesh's file calls cells.
 void write_members(io::OutputFile& file, const std::string& noun, const kerf_subdomain& domain,
-                   std::span<const Part> labels) {
+                   std::span<const Part> labels, std::span<const double> edge_values = {}) {
   const auto vertices = span_of<Vertex>(domain.vertices);
   write_section(file, noun, std::ssize(vertices), [&](Index local) {
     file.write(vertices[local], ' ');
@@ -55,7 +61,13 @@ void write_members(io::OutputFile& file, const std::string& noun, const kerf_sub
     });
   };
   write_rows("neighbours", span_of<Vertex>(domain.neighbours));
-  if (domain.edge_weights.length > 0) write_rows("edge_weights", span_of<Sum>(domain.edge_weights));
+  if (!edge_values.empty()) {
+    std::vector<double> values;
+    for (const Index origin : span_of<Index>(domain.origins)) values.push_back(edge_values[origin]);
+    write_rows("edge_weights", std::span(values));
+  } else if (domain.edge_weights.length > 0) {
+    write_rows("edge_weights", span_of<Sum>(domain.edge_weights));
+  }
 
   PeerLists sent;
   PeerLists received;
@@ -80,7 +92,7 @@ void write_ids(io::OutputFile& file, const char* name, const Ids& ids, std::span
 
 // `local_of` has room for every node of the mesh.
 void write_local_mesh(io::OutputFile& file, const Mesh& mesh, std::span<const Vertex> cells, const LocalNodes& local,
-                      std::span<const Part> owners, std::vector<Vertex>& local_of) {
+                      std::span<const Part> owners, std::span<const Vertex> originals, std::vector<Vertex>& local_of) {
   const std::vector<Vertex>& nodes = local.nodes;
   write_section(file, "nodes", std::ssize(nodes), [&](Index i) {
     local_of[nodes[i]] = static_cast<Vertex>(i);
@@ -98,11 +110,19 @@ void write_local_mesh(io::OutputFile& file, const Mesh& mesh, std::span<const Ve
   write_peer_lists(file, "shared_nodes", local.shared);
   write_peer_lists(file, "send_nodes", local.sent);
   write_peer_lists(file, "receive_nodes", local.received);
+  if (!originals.empty()) {
+    std::vector<Vertex> images;
+    std::ranges::copy_if(nodes, std::back_inserter(images), [&](Vertex node) { return originals[node] != kNone; });
+    write_section(file, "periodic_nodes", std::ssize(images), [&](Index i) {
+      file.write(local_of[images[i]], ' ');
+      file.write(originals[images[i]], '\n');
+    });
+  }
   if (const Index dimensions = mesh.coordinates.dimensions; dimensions > 0) {
     write_section(file, "coordinates", std::ssize(nodes), [&](Index i) {
       for (Index axis = 0; axis < 3; ++axis) {
         const double value = axis < dimensions ? mesh.coordinates.values[nodes[i] * dimensions + axis] : 0;
-        write_real(file, value, axis < 2 ? ' ' : '\n');
+        file.write_real(value, axis < 2 ? ' ' : '\n');
       }
     });
   }
@@ -137,7 +157,7 @@ void write_graph_subdomains(const Settings& settings, const Context& context, co
                             std::span<const Part> labels, Part parts, OutputSet& files) {
   const HaloPlan plan = plan_subdomains(settings, context, graph, labels, parts);
   write_each_subdomain(settings, *plan, files, [&](io::OutputFile& file, Part /*part*/, const kerf_subdomain& domain) {
-    write_members(file, "vertices", domain, labels);
+    write_members(file, "vertices", domain, labels, graph.edge_values());
     write_ids(file, "ids", graph.ids, span_of<Vertex>(domain.vertices));
   });
 }
@@ -148,10 +168,11 @@ void write_mesh_subdomains(const Settings& settings, const Context& context, con
   std::vector<std::span<const Vertex>> cells(parts);
   for (Part part = 0; part < parts; ++part) cells[part] = span_of<Vertex>(plan->subdomains[part]->vertices);
   const std::vector<LocalNodes> nodes = find_local_nodes(mesh, labels, cells);
+  const std::vector<Vertex> originals = find_originals(mesh);
   std::vector<Vertex> local_of(mesh.nodes);
   write_each_subdomain(settings, *plan, files, [&](io::OutputFile& file, Part part, const kerf_subdomain& domain) {
     write_members(file, "cells", domain, labels.elements);
-    write_local_mesh(file, mesh, cells[part], nodes[part], labels.nodes, local_of);
+    write_local_mesh(file, mesh, cells[part], nodes[part], labels.nodes, originals, local_of);
   });
 }
 

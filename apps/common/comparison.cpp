@@ -60,8 +60,8 @@ Table comparison_table(const Comparison& comparison) {
               {}};
   for (const Series& series : comparison.series) {
     for (const auto& [seed, kerf, metis, metis_error] : series.trials) {
-      table.rows.push_back({grouped(series.parts), std::to_string(seed), grouped(comparison.objective(kerf)),
-                            metis ? grouped(comparison.objective(*metis)) : "failed", balance_cell(kerf),
+      table.rows.push_back({grouped(series.parts), std::to_string(seed), amount_text(comparison.objective(kerf)),
+                            metis ? amount_text(comparison.objective(*metis)) : "failed", balance_cell(kerf),
                             metis ? balance_cell(*metis) : "-", duration(kerf.seconds),
                             metis ? duration(metis->seconds) : "-"});
     }

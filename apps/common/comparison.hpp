@@ -6,13 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "common/amounts.hpp"
 #include "common/text.hpp"
 
 namespace kerf::cli {
 
 // One partition, measured and judged by kerf whoever made it.
 struct Score {
-  std::int64_t cut = 0;
+  Amount cut = 0;
   std::int64_t volume = 0;
   double imbalance = 0;
   std::int64_t empty_parts = 0;
@@ -52,7 +53,7 @@ struct Comparison {
   std::vector<std::string> failures;  // Missed constraints and bounds, in words.
 
   [[nodiscard]] const char* objective() const { return by_volume ? "volume" : "cut"; }
-  [[nodiscard]] std::int64_t objective(const Score& score) const { return by_volume ? score.volume : score.cut; }
+  [[nodiscard]] Amount objective(const Score& score) const { return by_volume ? score.volume : score.cut; }
   [[nodiscard]] double objective(const Ratios& ratios) const { return by_volume ? ratios.volume : ratios.cut; }
 
   // The geometric mean over the series that have ratios.

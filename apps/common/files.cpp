@@ -6,21 +6,12 @@
 #include "common/program.hpp"
 
 namespace kerf::cli {
-namespace {
-
-Sum total_of(const Integers& values, Index first, Index step) {
-  Sum total = 0;
-  for (Index i = first; i < values.size(); i += step) total += values[i];
-  return total;
-}
-
-}  // namespace
 
 const char* flag_for(std::int32_t term) {
-  static constexpr std::array kFlags{"--format", "--symmetrize", "--weights",  "--weight-scale",
-                                     "--header", "--no-header",  "--text-ids", "--columns",
-                                     "--nodes",  "--vertices",   "'kerf mesh'"};
-  static_assert(kFlags.size() == KERF_TERM_MESH_READER + 1);
+  static constexpr std::array kFlags{"--format", "--symmetrize", "--weights",   "--weight-scale",
+                                     "--header", "--no-header",  "--text-ids",  "--columns",
+                                     "--nodes",  "--vertices",   "'kerf mesh'", "--weight-columns"};
+  static_assert(kFlags.size() == KERF_TERM_WEIGHT_COLUMNS + 1);
   return term < std::ssize(kFlags) ? kFlags[term] : nullptr;
 }
 
@@ -59,11 +50,10 @@ Graph::Graph(const kerf_graph& rows, const Ids& names, std::shared_ptr<const voi
       vertex_weights{rows.vertex_weights},
       vertex_sizes{rows.vertex_sizes} {}
 
-Sum Graph::total_vertex_weight(int constraint) const {
-  return vertex_weights.empty() ? vertices : total_of(vertex_weights, constraint, constraints);
+std::vector<double> Graph::vertex_scales() const {
+  const std::span<const double> scales = reals_of(ids.vertex_scales);
+  return scales.empty() ? std::vector<double>(constraints, 1) : std::vector(scales.begin(), scales.end());
 }
-
-Sum Graph::total_edge_weight() const { return edge_weights.empty() ? edges() : total_of(edge_weights, 0, 1) / 2; }
 
 Mesh::Mesh(MeshFile read)
     : file(std::move(read)),

@@ -36,6 +36,10 @@ struct Integers : kerf_array {
   }
 };
 
+inline std::span<const double> reals_of(const kerf_array& array) {
+  return {static_cast<const double*>(array.data), static_cast<std::size_t>(array.length)};
+}
+
 struct Ids : kerf_graph_file {
   explicit Ids(const kerf_graph_file& file) : kerf_graph_file(file) {}
   explicit Ids(std::int64_t first = 1, kerf_array numbers = {})
@@ -53,8 +57,11 @@ struct Graph {
   explicit Graph(const GraphFile& file) : Graph(*file->graph, Ids(*file), file) {}
 
   [[nodiscard]] Index edges() const { return std::ssize(neighbours) / 2; }
-  [[nodiscard]] Sum total_vertex_weight(int constraint) const;
-  [[nodiscard]] Sum total_edge_weight() const;  // Each edge once.
+  // As in kerf_graph_file.
+  [[nodiscard]] std::span<const double> edge_values() const { return reals_of(ids.edge_values); }
+  [[nodiscard]] std::span<const double> vertex_values() const { return reals_of(ids.vertex_values); }
+  [[nodiscard]] double edge_scale() const { return ids.edge_scale.length == 0 ? 1 : reals_of(ids.edge_scale)[0]; }
+  [[nodiscard]] std::vector<double> vertex_scales() const;
 
   kerf_graph csr;
   Ids ids;

@@ -15,6 +15,14 @@ kerf_mesh mesh_view(const Mesh& mesh, kerf_mesh_kind kind) {
   return shape;
 }
 
+// The reader has checked the mesh, so a fault can only be that its graph would be huge.
+BuiltGraph dual_of(const Context& context, const kerf_mesh& shape) try {
+  return mesh_graph(context, shape);
+} catch (const Error& error) {
+  if (error.status() != KERF_BAD_GRAPH) throw;
+  throw Error(error.status(), std::string(error.what()) + " with --ncommon");
+}
+
 }  // namespace
 
 Graph graph_of_mesh(const Context& context, const Mesh& mesh, const MeshGraphKind& kind) {
@@ -28,7 +36,7 @@ Graph graph_of_mesh(const Context& context, const Mesh& mesh, const MeshGraphKin
   }
   kerf_mesh shape = *mesh.file->corners;
   shape.common_nodes = kind.common_nodes_in(mesh);
-  const BuiltGraph built = mesh_graph(context, shape);
+  const BuiltGraph built = dual_of(context, shape);
   kerf_graph rows = *built;
   rows.constraints = static_cast<std::int32_t>(mesh.file->constraints);
   rows.vertex_weights = mesh.file->element_weights;

@@ -36,12 +36,13 @@ void add_detail_facts(const kerf_result& result, Facts& facts) {
   facts.emplace_back("Neighbouring parts", spread_text(by_part(result, result.part_neighbours)));
 }
 
-void add_hierarchy_facts(const kerf_result& result, Facts& facts) {
-  facts.emplace_back("Hierarchy cost", grouped(result.hierarchy_cost));
+void add_hierarchy_facts(const Amounts& amounts, Facts& facts) {
+  const kerf_result& result = amounts.result;
+  facts.emplace_back("Hierarchy cost", amount_text(amounts.hierarchy_cost));
   for (std::int64_t level = 0; level < result.hierarchy_levels; ++level) {
     facts.emplace_back(
         fmt::format("Across level {}", level),
-        fmt::format("cut {}, volume {}, at distance {}", grouped(result.hierarchy_cuts[level]),
+        fmt::format("cut {}, volume {}, at distance {}", amount_text(amounts.hierarchy_cuts[level]),
                     grouped(result.hierarchy_volumes[level]), grouped(result.hierarchy_distances[level])));
   }
 }
@@ -52,16 +53,18 @@ std::string graph_size(std::int64_t vertices, std::int64_t edges) {
   return counted(vertices, "vertex", "vertices") + ", " + counted(edges, "edge", "edges");
 }
 
-Facts quality_facts(const kerf_result& result) {
-  const double total = std::max(1.0, static_cast<double>(result.graph->total_edge_weight));
+Facts quality_facts(const Amounts& amounts) {
+  const kerf_result& result = amounts.result;
+  const auto share = static_cast<double>(amounts.cut > 0 ? amounts.cut / amounts.total_edge_weight : 0);
+  const std::string lightest =
+      amounts.smallest_part < amounts.largest_part ? amount_text(amounts.smallest_part) + " to " : "";
   const std::string empty = result.empty_parts > 0 ? fmt::format(" ({} empty)", grouped(result.empty_parts)) : "";
   Facts facts = {
       {"Graph", graph_size(result.graph->vertices, result.graph->edges)},
       {"Parts", grouped(result.parts) + empty},
-      {"Cut", fmt::format("{} ({} of the edge weight)", grouped(result.cut),
-                          percent(static_cast<double>(result.cut) / total))},
+      {"Cut", fmt::format("{} ({} of the edge weight)", amount_text(amounts.cut), percent(share))},
       {"Imbalance", imbalance_text(result)},
-      {"Part weights", range_text(result.smallest_part, result.largest_part)},
+      {"Part weights", lightest + amount_text(amounts.largest_part)},
   };
   if (has_details(result)) {
     add_detail_facts(result, facts);
@@ -74,9 +77,9 @@ Facts quality_facts(const kerf_result& result) {
   }
   if (result.moved_vertices >= 0) {
     facts.emplace_back("Moved", fmt::format("{} of weight {}", counted(result.moved_vertices, "vertex", "vertices"),
-                                            grouped(result.moved_weight)));
+                                            amount_text(amounts.moved_weight)));
   }
-  if (result.hierarchy_levels > 0) add_hierarchy_facts(result, facts);
+  if (result.hierarchy_levels > 0) add_hierarchy_facts(amounts, facts);
   return facts;
 }
 

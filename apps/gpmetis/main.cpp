@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "common/library.hpp"
+#include "common/output_set.hpp"
 #include "gpmetis/printout.hpp"
 #include "gpmetis/run.hpp"
 #include "io/vertex_files.hpp"
@@ -46,19 +47,17 @@ void run(const Arguments& arguments) {
   cli::print(opening_lines(arguments, graph, options));
 
   const Context context(device.for_graph(graph.csr));
-  const auto [found, components] = partition_like_metis(context, graph, options);
-  const auto& [labels, result] = found;
-  if (!arguments.no_output) {
-    const cli::Stopwatch writing;
-    io::OutputFile file(output);
-    io::write_partition(file, labels);
-    file.commit();
+  const MetisPartition found = partition_like_metis(context, graph, options);
+  const cli::Stopwatch writing;
+  cli::OutputSet files;
+  if (!arguments.no_output) io::write_partition(files.open(output), found.partition.labels);
+  files.commit([&] {
+    const kerf_result& result = *found.partition.result;
     io_seconds += writing.seconds();
-  }
-
-  const cli::Stopwatch reporting;
-  cli::print(quality_lines(graph, *result, components));
-  cli::print(closing_lines(*result, io_seconds, reporting.seconds()));
+    const cli::Stopwatch reporting;
+    cli::print(quality_lines(graph, result, found.components));
+    cli::print(closing_lines(result, io_seconds, reporting.seconds()));
+  });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/amounts.hpp"
 #include "common/library.hpp"
 
 namespace kerf::gpmetis {
@@ -20,7 +21,7 @@ double granularity(const cli::Graph& graph, int constraint, std::int64_t parts) 
   for (Index i = constraint; i < graph.vertex_weights.size(); i += graph.constraints) {
     heaviest = std::max(heaviest, graph.vertex_weights[i]);
   }
-  const Sum total = std::max<Sum>(graph.total_vertex_weight(constraint), 1);
+  const Sum total = std::max<Sum>(static_cast<Sum>(cli::total_vertex_weight(graph, constraint)), 1);
   return static_cast<double>(parts) * static_cast<double>(heaviest) / static_cast<double>(total);
 }
 

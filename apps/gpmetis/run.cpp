@@ -69,6 +69,7 @@ MetisPartition partition_like_metis(const Context& context, const cli::Graph& gr
   const std::int64_t components = is_whole ? 1 : metis::count_components(context, graph.csr);
   // METIS takes its constraints as goals, so a script written for it expects success.
   if (found.result->feasible == 0) cli::warn(fmt::format("constraint missed: {}", found.result->message));
+  if (*found.result->warning != '\0') cli::warn(found.result->warning);
   return {std::move(found), components};
 }
 

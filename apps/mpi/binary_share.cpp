@@ -42,13 +42,8 @@ Index first_row_of(int rank, const SharedFile& file, const io::BinaryHeader& hea
 }
 
 void verify_checksum(const SharedFile& file, Index summed_bytes) {
-  constexpr Index kStep = Index{1} << 22U;
   const Distribution cuts = even_distribution(summed_bytes, ranks().count());
-  const Index end = cuts[ranks().own() + 1];
-  std::uint64_t own = 0;
-  for (Index at = cuts[ranks().own()]; at < end; at += kStep) {
-    own = io::checksum(own, file.bytes(at, std::min(at + kStep, end)).view());
-  }
+  const std::uint64_t own = file.checksum(cuts[ranks().own()], cuts[ranks().own() + 1]);
   const std::vector<Sum> sums = gather_values(static_cast<Sum>(own));
   std::uint64_t found = 0;
   for (int rank = 0; rank < ranks().count(); ++rank)
@@ -60,8 +55,9 @@ void verify_checksum(const SharedFile& file, Index summed_bytes) {
 
 }  // namespace
 
-Share read_binary_share(const SharedFile& file, io::Workers& workers) {
+std::optional<Share> read_binary_share(const SharedFile& file, io::Workers& workers) {
   const io::BinaryHeader header = io::parse_binary_header(file.bytes(0, sizeof header));
+  if (header.version == io::kBinaryVersionWithReals) return std::nullopt;
   const auto require = [&](bool condition, const char* fault) { io::require_intact(condition, file.name(), fault); };
   Index next = sizeof header;
   const auto section = [&](Index count, int width) {

@@ -41,10 +41,10 @@ std::optional<Share> read_share(const Settings& settings, const DistributedConte
   const auto format = io::format_of_start(start, options, is_root() ? workers : io::Workers());
   if (format == io::Format::kMetis) return read_metis_share(*file, start, options.symmetrize, context, workers);
   if (format != io::Format::kBinary) return std::nullopt;
-  Share share = read_binary_share(*file, workers);
+  std::optional<Share> share = read_binary_share(*file, workers);
   const bool needs_ids = settings.partition_format == io::PartitionFormat::kCsv || !settings.in.fixed.empty() ||
                          !settings.in.start.empty();
-  if (share.has_listed_ids && needs_ids) return std::nullopt;
+  if (share && share->has_listed_ids && needs_ids) return std::nullopt;
   return share;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "io/output_file.hpp"
+#include "mpi/agreement.hpp"
 #include "mpi/partition.hpp"
 #include "mpi/world.hpp"
 
@@ -16,6 +17,7 @@ int main(int argc, char** argv) {
     tell(world().fault);
   } else {
     exit = run_on_all_ranks([&] {
+      require_same_arguments({argv + 1, argv + argc});
       // The help comes once.
       if (!is_root() && std::freopen("/dev/null", "w", stdout) == nullptr) {
         throw kerf::io::SystemError("/dev/null", "cannot open", errno);

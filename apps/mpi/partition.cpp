@@ -37,8 +37,12 @@ class SpreadProblem {
       settings.in = {};
       settings.out.subdomains.clear();
     }
-    const Problem whole(settings, is_root() && !input.share ? input.whole.graph : outline, settings.options.parts);
-    options_ = whole.options();
+    options_ = whole_.emplace(settings, is_root() && !input.share ? input.whole.graph : outline, settings.options.parts)
+                   .options();
+    std::vector migration_cost{options_.migration_cost};  // It follows the weights' scales.
+    broadcast(migration_cost);
+    options_.migration_cost = migration_cost[0];
+    broadcast(options_.weight_scales);
     broadcast(options_.targets);
     broadcast(options_.ceilings);
     if (has_fixed) fixed_ = scatter_labels(static_cast<const Part*>(options_.fixed.data), input.starts);
@@ -52,7 +56,11 @@ class SpreadProblem {
     return own;
   }
 
+  // On rank 0, with the labels of all vertices.
+  [[nodiscard]] const Options& whole_options() const { return whole_->options(); }
+
  private:
+  std::optional<Problem> whole_;
   Options options_;
   std::vector<Part> fixed_;
   std::vector<Part> start_;
@@ -69,14 +77,15 @@ Partition partition_on_all_ranks(const Settings& settings, const DistributedCont
   return context.partition(input.rows(), options);
 }
 
-Exit publish_whole(const Settings& settings, const SpreadInput& input, const Partition& own, double read_seconds) {
+Exit publish_whole(const Settings& settings, const SpreadInput& input, const Options& options, const Partition& own,
+                   double read_seconds) {
   Partition all{{}, own.result};
   collect_labels(own.labels, input.starts, [&](Index /*first*/, std::span<const Part> labels) {
     all.labels.insert(all.labels.end(), labels.begin(), labels.end());
   });
   if (!is_root()) return Exit::kDone;
-  return publish_partition(settings, Context(settings.device.for_graph(input.whole.graph.csr)), input.whole, all,
-                           read_seconds);
+  return publish_partition(settings, Context(settings.device.for_graph(input.whole.graph.csr)), input.whole, options,
+                           all, read_seconds);
 }
 
 Exit publish_shares(const Settings& settings, const SpreadInput& input, const Share& share, const Partition& own,
@@ -92,11 +101,12 @@ Exit publish_shares(const Settings& settings, const SpreadInput& input, const Sh
     }
   });
   if (!is_root()) return Exit::kDone;
+  const Amounts amounts(input.whole.graph, {}, *own.result, settings.options);
   write_exports(settings,
-                {settings.in.graph, input.whole.graph, {}, *own.result, input.whole.coordinates, read_seconds}, files);
-  files.commit();
+                {settings.in.graph, input.whole.graph, {}, *own.result, amounts, input.whole.coordinates, read_seconds},
+                files);
   if (share.has_listed_ids || share.rows.ids.arbitrary()) tell_order_of_lines(settings);
-  return conclude_run(settings, *own.result, read_seconds, std::nullopt);
+  return conclude_run(settings, amounts, read_seconds, std::nullopt, files);
 }
 
 Exit run_on_ranks(const Settings& given) {
@@ -117,7 +127,7 @@ Exit run_on_ranks(const Settings& given) {
   kerf_context_trim(context.get());
   if (is_root()) tell_device(settings, *own.result);
   return input.share ? publish_shares(settings, input, *input.share, own, read_seconds)
-                     : publish_whole(settings, input, own, read_seconds);
+                     : publish_whole(settings, input, problem.whole_options(), own, read_seconds);
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ struct Share {
 // Nothing where only all the rows can tell how a file is meant. `start` has its first lines.
 std::optional<Share> read_metis_share(const SharedFile& file, const io::InputFile& start, bool symmetrize,
                                       const DistributedContext& context, io::Workers& workers);
-Share read_binary_share(const SharedFile& file, io::Workers& workers);
+// Nothing if it has real weights, whose scale depends on all of them.
+std::optional<Share> read_binary_share(const SharedFile& file, io::Workers& workers);
 Share generate_grid_share(const Recipe& recipe);
 
 }  // namespace kerf::cli

@@ -6,6 +6,8 @@
 #include <cerrno>
 
 #include "cli/problem.hpp"
+#include "io/binary_graph.hpp"
+#include "mpi/agreement.hpp"
 #include "mpi/world.hpp"
 
 namespace kerf::cli {
@@ -19,6 +21,11 @@ std::optional<SharedFile> SharedFile::open_on_all_ranks(const std::string& path)
     file.descriptor_ = io::Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   }
   if (file.descriptor_.is_open()) file.size_ = status.st_size;
+  // Not the device's number, which each machine chooses for itself.
+  const std::string facts =
+      io::join(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, " ", status.st_ctim.tv_nsec);
+  file.identity_ = static_cast<Sum>(io::checksum(0, facts));
+  require_same_contents(file.descriptor_.is_open() ? &file : nullptr);
   const bool is_plain = file.size_ > 0 && file.bytes(0, 2).view() != "\x1f\x8b";
   const std::vector<Sum> sizes = gather_values(is_plain ? file.size_ : 0);
   if (sizes[0] == 0 || std::ranges::count(sizes, sizes[0]) < std::ssize(sizes)) return std::nullopt;
@@ -38,6 +45,13 @@ io::InputFile SharedFile::bytes(Index begin, Index end) const {
   io::InputFile part{name_, io::Array<char>(std::min(end, size_) - begin)};
   read(begin, std::ssize(part.bytes), part.bytes.data());
   return part;
+}
+
+std::uint64_t SharedFile::checksum(Index begin, Index end) const {
+  constexpr Index kStep = Index{1} << 22U;
+  std::uint64_t sum = 0;
+  for (Index at = begin; at < end; at += kStep) sum = io::checksum(sum, bytes(at, std::min(at + kStep, end)).view());
+  return sum;
 }
 
 Index SharedFile::find_line_end(Index at) const {

@@ -11,11 +11,14 @@ namespace kerf::cli {
 
 class SharedFile {
  public:
-  // Collective. Nothing unless every rank sees a regular, uncompressed file of the same size there.
+  // Collective. Nothing unless every rank sees a regular, uncompressed file there. Throws if their contents differ.
   static std::optional<SharedFile> open_on_all_ranks(const std::string& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] Index size() const { return size_; }
+  // From 0 up. It differs between copies of a file.
+  [[nodiscard]] Sum identity() const { return identity_; }
+  [[nodiscard]] std::uint64_t checksum(Index begin, Index end) const;
 
   void read(Index begin, Index bytes, void* into) const;
   // From `begin` up to `end` or the end of the file.
@@ -27,6 +30,7 @@ class SharedFile {
   std::string name_;
   io::Descriptor descriptor_;
   Index size_ = 0;
+  Sum identity_ = 0;
 };
 
 }  // namespace kerf::cli

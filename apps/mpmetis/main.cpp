@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "common/library.hpp"
+#include "common/output_set.hpp"
 #include "gpmetis/printout.hpp"
 #include "gpmetis/run.hpp"
 #include "io/vertex_files.hpp"
@@ -64,24 +65,22 @@ void run_on_mesh(const Arguments& arguments) {
   cli::print(opening_lines(arguments, mesh, options));
 
   const Partition found = partition_like_metis(context, graph, options).partition;
+  cli::MeshLabels labels;
+  if (!arguments.no_output) labels = cli::label_mesh(context, mesh, arguments.mesh_graph.kind, found);
+  const cli::Stopwatch writing;
+  cli::OutputSet files;
   if (!arguments.no_output) {
-    const cli::MeshLabels labels = cli::label_mesh(context, mesh, arguments.mesh_graph.kind, found);
-    const cli::Stopwatch writing;
-    io::OutputFile elements(of_elements);
-    io::OutputFile nodes(of_nodes);
-    io::write_partition(elements, labels.elements);
-    io::write_partition(nodes, labels.nodes);
-    nodes.finish();
-    elements.commit();
-    nodes.commit();
-    io_seconds += writing.seconds();
+    io::write_partition(files.open(of_elements), labels.elements);
+    io::write_partition(files.open(of_nodes), labels.nodes);
   }
-
-  const cli::Stopwatch reporting;
-  const kerf_result& result = *found.result;
-  cli::print(arguments.minimise_volume ? fmt::format(" - Volume: {}.\n\n\n", result.volume)
-                                       : fmt::format(" - Edgecut: {}.\n\n\n", result.cut));
-  cli::print(closing_lines(result, io_seconds, reporting.seconds()));
+  files.commit([&] {
+    io_seconds += writing.seconds();
+    const cli::Stopwatch reporting;
+    const kerf_result& result = *found.result;
+    cli::print(arguments.minimise_volume ? fmt::format(" - Volume: {}.\n\n\n", result.volume)
+                                         : fmt::format(" - Edgecut: {}.\n\n\n", result.cut));
+    cli::print(closing_lines(result, io_seconds, reporting.seconds()));
+  });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // kerf behind ndmetis's command line.
 #include "common/library.hpp"
 #include "common/ordering.hpp"
+#include "common/output_set.hpp"
 #include "gpmetis/printout.hpp"
 #include "gpmetis/run.hpp"
 #include "io/vertex_files.hpp"
@@ -47,17 +48,15 @@ void run(const Arguments& arguments) {
   options.preset = preset;
   const Context context(device.for_graph(pattern));
   const Ordering found = cli::order_with_progress(context, pattern, options, true);
-  if (!arguments.no_output) {
-    const cli::Stopwatch writing;
-    io::OutputFile file(output);
-    io::write_partition(file, found.positions);
-    file.commit();
+  const cli::Stopwatch writing;
+  cli::OutputSet files;
+  if (!arguments.no_output) io::write_partition(files.open(output), found.positions);
+  files.commit([&] {
     io_seconds += writing.seconds();
-  }
-
-  const cli::Stopwatch reporting;
-  cli::print(fill_lines(analyse_ordering(context, pattern, view(found.positions)), graph.vertices));
-  cli::print(closing_lines(*found.result, io_seconds, reporting.seconds()));
+    const cli::Stopwatch reporting;
+    cli::print(fill_lines(analyse_ordering(context, pattern, view(found.positions)), graph.vertices));
+    cli::print(closing_lines(*found.result, io_seconds, reporting.seconds()));
+  });
 }
 
 }  // namespace

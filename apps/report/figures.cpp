@@ -144,14 +144,19 @@ std::string heat_scale(std::int64_t largest) {
 
 }  // namespace
 
-std::string weight_figures(const kerf_result& result) {
+std::string weight_figures(const cli::Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   const Bins bins(result.parts, std::min(kMostWeightMarks, 16 * kMostWeightMarks / result.graph->constraints));
   const bool merged = bins.length > 1;
   std::string html =
       paragraph(merged ? fmt::format("Each mark runs from the lightest to the heaviest of {} consecutive parts.",
                                      grouped(bins.length))
                        : "Each bar runs from a part's target to its weight.");
-  for (std::int64_t c = 0; c < result.graph->constraints; ++c) html += weight_chart(result, c, bins);
+  for (std::int64_t c = 0; c < result.graph->constraints; ++c) {
+    if (const double scale = amounts.vertex_scales[c]; scale != 1)
+      html += paragraph(fmt::format("In units of {:g}:", 1 / scale));
+    html += weight_chart(result, c, bins);
+  }
   // Merged marks show only the extremes.
   if (merged && result.graph->constraints == 1)
     html += histogram(cli::by_part(result, result.part_weights), "parts", "weight");
@@ -204,12 +209,13 @@ std::string message_size_figure(const kerf_result& result) {
          histogram(sizes, "messages", "volume");
 }
 
-std::string hierarchy_figure(const kerf_result& result) {
+std::string hierarchy_figure(const cli::Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   std::vector<Bar> bars;
   for (std::int64_t level = 0; level < result.hierarchy_levels; ++level) {
     bars.push_back({fmt::format("level {}, distance {}", level, grouped(result.hierarchy_distances[level])),
-                    static_cast<double>(result.hierarchy_cuts[level]),
-                    fmt::format("{} (volume {})", grouped(result.hierarchy_cuts[level]),
+                    static_cast<double>(amounts.hierarchy_cuts[level]),
+                    fmt::format("{} (volume {})", cli::amount_text(amounts.hierarchy_cuts[level]),
                                 grouped(result.hierarchy_volumes[level]))});
   }
   return paragraph("The cut between parts that first differ at each level of the machine, from the top down.") +
@@ -231,11 +237,12 @@ std::string phase_figure(const kerf_result& result, std::optional<double> read_s
   return bar_list(bars, "The time of each phase");
 }
 
-std::string level_figure(const kerf_result& result) {
+std::string level_figure(const kerf_result& result, double edge_scale) {
   std::vector<Bar> bars;
   for (std::int64_t level = result.level_count - 1; level >= 0; --level) {
     bars.push_back({cli::counted(result.level_vertices[level], "vertex", "vertices"),
-                    static_cast<double>(result.level_cuts[level]), grouped(result.level_cuts[level])});
+                    static_cast<double>(result.level_cuts[level]),
+                    cli::amount_text(result.level_cuts[level] / cli::Amount{edge_scale})});
   }
   return paragraph("The cut after refining each graph of the last multilevel cycle, from the coarsest to the input.") +
          bar_list(bars, "The cut at each level");

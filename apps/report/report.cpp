@@ -20,11 +20,13 @@ constexpr std::size_t kMostListedTrials = 100;
 std::string signature() { return fmt::format("Written by kerf {}", kerf_version()); }
 
 std::string verdict_banner(const kerf_result& result) {
-  if (result.feasible != 0) return paragraph("Every constraint holds.", "good");
-  return paragraph(fmt::format("A constraint is missed: {}", result.message), "bad");
+  const std::string warning = *result.warning == '\0' ? "" : paragraph(fmt::format("Warning: {}", result.warning));
+  if (result.feasible != 0) return paragraph("Every constraint holds.", "good") + warning;
+  return paragraph(fmt::format("A constraint is missed: {}", result.message), "bad") + warning;
 }
 
-std::string parts_table(const kerf_result& result) {
+std::string parts_table(const cli::Amounts& amounts) {
+  const kerf_result& result = amounts.result;
   std::vector<std::int64_t> parts(result.parts);
   std::iota(parts.begin(), parts.end(), 0);
   std::string caption;
@@ -38,10 +40,10 @@ std::string parts_table(const kerf_result& result) {
   if (result.part_pieces != nullptr) table.header.emplace_back("pieces");
   for (const std::int64_t part : parts) {
     std::vector<std::string>& row = table.rows.emplace_back();
-    for (const std::int64_t value :
-         {part, result.part_vertices[part], result.part_weights[part * result.graph->constraints],
-          result.part_boundaries[part], result.part_halos[part], result.part_sends[part], result.part_receives[part],
-          result.part_neighbours[part]}) {
+    row = {cli::grouped(part), cli::grouped(result.part_vertices[part]),
+           cli::amount_text(amounts.part_weight(part, 0))};
+    for (const std::int64_t value : {result.part_boundaries[part], result.part_halos[part], result.part_sends[part],
+                                     result.part_receives[part], result.part_neighbours[part]}) {
       row.push_back(cli::grouped(value));
     }
     if (result.part_pieces != nullptr) row.push_back(cli::grouped(result.part_pieces[part]));
@@ -53,19 +55,21 @@ std::string parts_table(const kerf_result& result) {
 std::string partition_sections(const Subject& subject, const std::string& prefix) {
   const kerf_result& result = subject.result;
   const cli::Facts facts =
-      cli::joined(cli::quality_facts(result), subject.read_seconds ? cli::run_facts(result) : cli::Facts());
+      cli::joined(cli::quality_facts(subject.amounts), subject.read_seconds ? cli::run_facts(result) : cli::Facts());
   std::string html = section(prefix + "Summary", verdict_banner(result) + facts_list(facts));
   if (subject.coordinates) html += section(prefix + "The graph by part", graph_figure(subject));
-  html += section(prefix + "Part weights", weight_figures(result));
+  html += section(prefix + "Part weights", weight_figures(subject.amounts));
   html += section(prefix + "Communication matrix", matrix_figure(result));
   html += section(prefix + "Message sizes", message_size_figure(result));
-  if (result.hierarchy_levels > 0) html += section(prefix + "Traffic in the machine", hierarchy_figure(result));
-  return html + section(prefix + "Parts", parts_table(result));
+  if (result.hierarchy_levels > 0)
+    html += section(prefix + "Traffic in the machine", hierarchy_figure(subject.amounts));
+  return html + section(prefix + "Parts", parts_table(subject.amounts));
 }
 
-std::string run_sections(const kerf_result& run, std::optional<double> read_seconds, const std::string& prefix) {
+std::string run_sections(const kerf_result& run, double edge_scale, std::optional<double> read_seconds,
+                         const std::string& prefix) {
   return section(prefix + "Time per phase", phase_figure(run, read_seconds)) +
-         (run.level_count > 0 ? section(prefix + "Cut per level", level_figure(run)) : "");
+         (run.level_count > 0 ? section(prefix + "Cut per level", level_figure(run, edge_scale)) : "");
 }
 
 std::string ratio_bars(const cli::Comparison& comparison) {
@@ -93,7 +97,7 @@ std::string trials_table(const cli::Comparison& comparison) {
 
 std::string partition_page(const Subject& subject) {
   std::string html = partition_sections(subject, "");
-  if (subject.read_seconds) html += run_sections(subject.result, subject.read_seconds, "");
+  if (subject.read_seconds) html += run_sections(subject.result, subject.amounts.edge_scale, subject.read_seconds, "");
   return page(fmt::format("{} in {}", subject.name, cli::counted(subject.result.parts, "part", "parts")), signature(),
               html);
 }
@@ -111,7 +115,8 @@ std::string comparison_page(const std::string& graph_name, const cli::Comparison
                      section("Runs", trials_table(comparison) + paragraph("The sections below show the first run."));
   for (const Subject& subject : subjects) {
     html += partition_sections(subject, subject.name + ": ");
-    if (&subject == &subjects.front()) html += run_sections(run, std::nullopt, subject.name + ": ");
+    if (&subject == &subjects.front())
+      html += run_sections(run, subject.amounts.edge_scale, std::nullopt, subject.name + ": ");
   }
   return page("kerf and METIS on " + graph_name, signature(), html);
 }

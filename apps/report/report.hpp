@@ -19,6 +19,7 @@ struct Subject {
   const cli::Graph& graph;
   std::span<const Part> labels;
   const kerf_result& result;  // A page needs its details.
+  const cli::Amounts& amounts;
   const std::optional<cli::Coordinates>& coordinates;
   std::optional<double> read_seconds;  // Set if the result comes from a run and not from an evaluation.
 };

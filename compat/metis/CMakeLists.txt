@@ -25,6 +25,7 @@ function(kerf_add_metis_variant name)
     KERF_METIS_INDEX64=$<BOOL:${CMAKE_MATCH_1}> KERF_METIS_REAL64=$<BOOL:${CMAKE_MATCH_3}>)
   target_link_libraries(${name} PRIVATE kerf_compat kerf_shared ${CMAKE_DL_LIBS})
   target_link_options(${name} PRIVATE "LINKER:--version-script=${folder}/exports.map")
+  kerf_make_preloadable(${name} OWN_UNWINDER)
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
     INSTALL_RPATH $ORIGIN LINK_DEPENDS ${folder}/exports.map)
 endfunction()

@@ -73,7 +73,8 @@ Partition partition(const Context& context, kerf_graph graph, Indices vsize, con
   const kerf_result& result = *best.result;
   report.note(to_string(graph.vertices) + " vertices in " + to_string(options.parts) + " parts on " + result.device +
               ", preset " + kPresetNames.at(options.preset) + ": cut " + to_string(result.cut) + ", imbalance " +
-              to_string(result.imbalance) + (result.feasible != 0 ? "" : "; ") + result.message);
+              to_string(result.imbalance));
+  report.warn_of_misses(result);
   if (objval != nullptr) set_index(objval, 0, std::min(settings.objective_of(result), largest_index()));
   return best;
 }

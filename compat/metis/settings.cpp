@@ -107,6 +107,12 @@ void Report::fail(Code code, const char* cause) noexcept {
 
 void Report::warn(const char* text) const { std::fprintf(stderr, "kerf: %s: warning: %s\n", function_, text); }
 
+void Report::warn_of_misses(const kerf_result& result) const {
+  for (const char* text : {result.message, result.warning}) {
+    if (*text != '\0') warn(text);
+  }
+}
+
 void Report::note(const std::string& text) const {
   if (verbose_) std::fprintf(stderr, "kerf: %s: %s\n", function_, text.c_str());
 }

@@ -26,6 +26,8 @@ class Report {
   void fail(Code code, const char* cause) noexcept;
   void fail(Code code, const std::string& cause) noexcept { fail(code, cause.c_str()); }
   void warn(const char* text) const;
+  // METIS has no code for these.
+  void warn_of_misses(const kerf_result& result) const;
   // Only under KERF_VERBOSE.
   void note(const std::string& text) const;
 

@@ -137,7 +137,8 @@ class Problem {
     call_.note(to_string(share_.total) + " vertices in " + to_string(options_.parts) + " parts on " +
                to_string(call_.ranks()) + " ranks, " + result.device + ", preset " +
                metis::kPresetNames.at(options_.preset) + ": cut " + to_string(result.cut) + ", imbalance " +
-               to_string(imbalance) + (result.feasible != 0 ? "" : "; ") + result.message);
+               to_string(imbalance));
+    if (call_.transport->rank == 0) call_.report.warn_of_misses(result);
     call_.agree();  // No rank writes labels unless all have them.
     for (int64_t v = 0; v < share_.count; ++v) set_index(given_.part, v, share_.base + found.labels[v]);
     if (given_.edgecut != nullptr) set_index(given_.edgecut, 0, std::min(result.cut, metis::largest_index()));

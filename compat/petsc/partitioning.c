@@ -138,6 +138,10 @@ static PetscErrorCode code_of(kerf_status status) {
   return status == KERF_OUT_OF_MEMORY ? PETSC_ERR_MEM : PETSC_ERR_LIB;
 }
 
+static PetscErrorCode warn(MPI_Comm comm, const char* text) {
+  return *text == '\0' ? 0 : PetscFPrintf(comm, PETSC_STDERR, "kerf: warning: %s\n", text);
+}
+
 /* `given` may be NULL. */
 static PetscErrorCode partition(MatPartitioning part, IS given, IS* partitioning) {
   const Settings* const settings = part->data;
@@ -152,7 +156,8 @@ static PetscErrorCode partition(MatPartitioning part, IS given, IS* partitioning
              "kerf: the matrix has %" PetscInt_FMT " rows and %" PetscInt_FMT " columns, but must be square",
              part->adj->rmap->N, part->adj->cmap->N);
   PetscCall(get_rows(part, &rows));
-  const PetscInt target_count = part->part_weights != NULL ? part->n * part->ncon : 0;
+  /* One per part, as PETSc's manual says, and so the same share of every vertex weight. */
+  const PetscInt target_count = part->part_weights != NULL ? part->n : 0;
   PetscCall(PetscMalloc2(rows.count, &start, target_count, &targets));
   PetscCall(PetscMalloc1(rows.count * rows.block_size, &labels));
 
@@ -177,7 +182,8 @@ static PetscErrorCode partition(MatPartitioning part, IS given, IS* partitioning
     PetscCall(PetscFree(labels));
     SETERRQ(comm, code_of(status), "kerf: %s", kerf_message());
   }
-  if (status == KERF_INFEASIBLE) PetscCall(PetscInfo(part, "kerf: %s\n", settings->latest->message));
+  PetscCall(warn(comm, settings->latest->message));
+  PetscCall(warn(comm, settings->latest->warning));
   const PetscInt length = rows.count * rows.block_size;
   for (PetscInt row = length - 1; row > 0; --row) labels[row] = labels[row / rows.block_size];
   PetscCall(ISCreateGeneral(comm, length, labels, PETSC_OWN_POINTER, partitioning));

@@ -64,6 +64,7 @@ module kerf
     type(c_funptr) :: progress
     type(c_ptr) :: progress_user
     integer(c_int64_t) :: few_neighbours
+    type(kerf_array) :: weight_scales
   end type
 
   type, bind(c) :: kerf_violation
@@ -103,6 +104,7 @@ module kerf
     type(c_ptr) :: total, ingest, coarsen, initial, refine
     integer(c_int64_t) :: level_count
     type(c_ptr) :: level_vertices, level_edges, level_cuts
+    type(c_ptr) :: warning
   end type
 
   type, bind(c) :: kerf_halo_options
@@ -131,7 +133,7 @@ module kerf
     type(kerf_array) :: offsets, element_nodes
     integer(c_int64_t) :: first_index
     integer(c_int32_t) :: kind, common_nodes
-    type(kerf_array) :: targets
+    type(kerf_array) :: targets, element_dimensions, periodic_nodes, node_ids
   end type
 
   type, bind(c) :: kerf_order_options

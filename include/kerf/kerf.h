@@ -83,7 +83,7 @@ static inline kerf_output kerf_make_output(void* data, int64_t length, kerf_type
 
 /* ---- Devices and contexts ---- */
 
-KERF_API const char* kerf_version(void);  /* "0.1.0" */
+KERF_API const char* kerf_version(void);  /* "MAJOR.MINOR.PATCH" */
 KERF_API const char* kerf_backends(void); /* Those built in: "cpu" or "cpu cuda". */
 
 /* The number of CUDA devices. If it is 0, kerf_message says why. */
@@ -239,6 +239,9 @@ typedef struct kerf_options {
   void* progress_user;
 
   int64_t few_neighbours; /* Give up a little of the objective so that the busiest part touches fewer others. */
+
+  /* One per constraint, if you scaled real vertex weights to make them whole. Messages divide weights by them. */
+  kerf_array weight_scales;
 } kerf_options;
 
 KERF_API void kerf_options_init_sized(kerf_options* options, size_t size);
@@ -351,6 +354,8 @@ typedef struct kerf_result {
   const int64_t* level_vertices;
   const int64_t* level_edges;
   const int64_t* level_cuts; /* After refinement. */
+
+  const char* warning; /* Names the parts that are below the default floor, which is no violation; else "". */
 } kerf_result;
 
 /* NULL is fine. */

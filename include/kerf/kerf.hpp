@@ -117,6 +117,7 @@ struct Options {
   // Returning false cancels. An exception cancels too, and reaches the caller.
   std::function<bool(const char* phase, double fraction)> progress;
   bool few_neighbours = false;
+  std::vector<double> weight_scales;
 };
 
 // Options as the C API takes them. They point into `options`.
@@ -143,6 +144,7 @@ class COptions : public kerf_options {
     progress = callback_ ? &report : nullptr;
     progress_user = this;
     few_neighbours = options.few_neighbours ? 1 : 0;
+    weight_scales = view(options.weight_scales);
   }
   COptions(const COptions&) = delete;
   COptions& operator=(const COptions&) = delete;

@@ -30,6 +30,15 @@ typedef struct kerf_mesh {
   int32_t kind;             /* kerf_mesh_kind. Default: dual. */
   int32_t common_nodes;     /* Default 1. Faces alone: 2 in two dimensions, 3 for tetrahedra, 4 for hexahedra. */
   kerf_array targets;       /* In host memory: a share for each part, in any scale. See kerf_mesh_induce_labels. */
+
+  /* The rest are optional, and in host memory. */
+  /* [element]: 1 for a beam, 2 for a shell and 3 for a solid. In the dual graph, elements of different dimensions are
+   * joined if they share a node, and those below the highest need no more common nodes than they have dimensions. */
+  kerf_array element_dimensions;
+  /* Pairs of nodes that are one in a periodic mesh. The dual graph joins elements across them, the nodal one each pair.
+   */
+  kerf_array periodic_nodes;
+  kerf_array node_ids; /* [node]: what messages call it. Default: its number. */
 } kerf_mesh;
 
 KERF_API void kerf_mesh_init_sized(kerf_mesh* mesh, size_t size);
@@ -37,7 +46,7 @@ static inline void kerf_mesh_init(kerf_mesh* mesh) { kerf_mesh_init_sized(mesh, 
 
 /* Makes the mesh's graph in `memory` (a kerf_memory), in the form that kerf_graph_build gives. Free it with
  * kerf_graph_free. It has no weights: set them in a copy of the structure. Offsets or nodes that are out of range give
- * KERF_BAD_GRAPH. */
+ * KERF_BAD_GRAPH, and so does a graph that would be huge because thousands of elements share a node. */
 KERF_API kerf_status kerf_mesh_graph(kerf_context* context, const kerf_mesh* mesh, int32_t memory, kerf_graph** graph);
 
 /* From `labels`, the parts of that graph's vertices, writes the parts of the rest: of the nodes if the graph is dual,

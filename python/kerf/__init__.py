@@ -8,7 +8,7 @@ from types import ModuleType
 
 from . import _native
 from ._balance import balance_weights
-from ._errors import Cancelled, ConstraintWarning, DeviceError, DeviceWarning, GraphError
+from ._errors import Cancelled, ConstraintWarning, DeviceError, DeviceWarning, FloorWarning, GraphError
 from ._files import read_graph, read_mesh
 from ._graph import Graph
 from ._halo import HaloPlan, Subdomain, halo_plan
@@ -25,6 +25,7 @@ __all__ = [
     "DeviceWarning",
     "Evaluation",
     "Factor",
+    "FloorWarning",
     "Graph",
     "GraphError",
     "GraphInfo",

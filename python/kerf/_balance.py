@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._arrays import Array, on_host, to_numpy, vector
+from ._errors import warn
+from ._ids import in_vertex_order, is_by_id
 from ._options import GraphOptions, accepted
 from ._partition import build_graph
 
@@ -17,14 +19,17 @@ if TYPE_CHECKING:
 def balance_weights(graph: Any, *masks: Array, degree: bool = False, **options: Unpack[GraphOptions]) -> Array:
     """A NumPy array for `vertex_weights`: a column of ones, one for each mask, and with `degree` one of degrees.
 
-    A mask has a truth value for each vertex, such as whether it is a training node. A degree counts distinct
-    neighbours in either direction. Give an edge_index `num_vertices` if its last vertices may have no edges.
+    A mask has a truth value for each vertex, such as whether it is a training node. For a graph with ids it may be
+    a set of ids, a dict, or a pandas Series with the ids as a named index. A degree counts distinct neighbours in
+    either direction. Give an edge_index `num_vertices` if its last vertices may have no edges.
     """
     accepted("balance_weights", options, GraphOptions)
     degrees = np.diff(to_numpy(build_graph(graph, **options).offsets))
     columns = [np.ones_like(degrees)]
     for number, mask in enumerate(masks, 1):
-        values = on_host(f"mask {number}", mask)
+        if getattr(graph, "reorders_nodes", False) and not is_by_id(mask):
+            warn(f"mask {number} is taken to follow graph.ids, which are not in the node list's order; give it by id")
+        values = on_host(f"mask {number}", in_vertex_order(f"mask {number}", mask, graph))
         if not np.isin(values, (0, 1)).all():
             raise ValueError(f"mask {number} must hold truth values; for ids, use numpy.isin(numpy.arange(n), ids)")
         columns.append(vector(f"mask {number}", values, len(degrees)).astype(degrees.dtype))

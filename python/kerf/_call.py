@@ -12,9 +12,10 @@ import numpy as np
 from ._arrays import Array, Place, count_ids, integers, numbers, on_host, place_of, vector
 from ._errors import GraphError
 from ._graph import Adjacency, adjacency_of
+from ._ids import in_vertex_order
 from ._options import choice, positive, real, whole
 from ._ranks import Gather, alone
-from ._weights import Scales, are_ones, make_columns_whole, make_whole
+from ._weights import Scales, Whole, are_ones, make_columns_whole, make_whole
 
 T = TypeVar("T")
 
@@ -23,6 +24,8 @@ MOST_PARTS = 2**26
 MOST_CONSTRAINTS = 64
 MOST_THREADS = 1024
 WEIGHTS = ("edge_weights", "vertex_weights", "vertex_sizes")
+# With the value of a vertex that a mapping leaves out, if it may.
+BY_VERTEX = {"vertex_weights": None, "vertex_sizes": None, "start": None, "fixed": -1}
 
 
 class Call:
@@ -73,6 +76,13 @@ class GraphCall(Call):
 
     def __init__(self, graph: Any, options: dict[str, Any], labels: Any = None, gather: Gather = alone) -> None:
         self.gather = gather
+        self.reals: dict[str, Array] = {}
+        labels = in_vertex_order("labels", labels, graph)
+        options = options | {
+            name: in_vertex_order(name, options[name], graph, default)
+            for name, default in BY_VERTEX.items()
+            if name in options
+        }
         names = {name: options[name] for name in WEIGHTS if isinstance(options.get(name), str)}
         given = {name: options[name] for name in WEIGHTS if name in options and name not in names}
         if isinstance(given.get("edge_weights"), bool) and not given.pop("edge_weights"):
@@ -118,6 +128,11 @@ class GraphCall(Call):
         self.fields["expected_size"] = vertices + len(self.arrays["neighbours"])
         return vertices
 
+    def add_weights(self, name: str, made: Whole) -> None:
+        self.arrays[name] = made.weights
+        if made.reals is not None:
+            self.reals[name] = made.reals
+
     def add_edge_weights(self, values: Any) -> float:
         scale = positive("weight_scale", self.options["weight_scale"]) if "weight_scale" in self.options else None
         if values is None:
@@ -132,10 +147,9 @@ class GraphCall(Call):
         vector(name, weights, len(self.arrays["neighbours"]))
         if scale is None and all(self.gather(are_ones(weights))):
             return 1  # Most adjacency matrices: nothing to convert or upload.
-        self.arrays["edge_weights"], factor = make_whole(
-            name, weights, scale, lambda: self.mask_loops(weights), self.gather
-        )
-        return factor
+        made = make_whole(name, weights, scale, lambda: self.mask_loops(weights), self.gather)
+        self.add_weights("edge_weights", made)
+        return float(made.scale)
 
     def mask_loops(self, weights: Array) -> Array:
         """True for the entries that are not loops, beside `weights`."""
@@ -159,15 +173,18 @@ class GraphCall(Call):
             raise ValueError(f"vertex_weights has the shape {tuple(table.shape)}, but needs {wanted}")
         table = table[:, None] if table.ndim == 1 else table
         self.fields["constraints"] = whole("the width of vertex_weights", table.shape[1], 1, MOST_CONSTRAINTS)
-        self.arrays["vertex_weights"], factors = make_columns_whole("vertex_weights", table, self.gather)
-        return factors
+        made = make_columns_whole("vertex_weights", table, self.gather)
+        self.add_weights("vertex_weights", made)
+        self.arrays["weight_scales"] = np.array(made.scale, float)
+        return tuple(made.scale)
 
     def add_vertex_sizes(self, values: Any) -> float:
         if values is None:
             return 1
         sizes = vector("vertex_sizes", numbers("vertex_sizes", values), self.vertices)
-        self.arrays["vertex_sizes"], factor = make_whole("vertex_sizes", sizes, gather=self.gather)
-        return factor
+        made = make_whole("vertex_sizes", sizes, gather=self.gather)
+        self.add_weights("vertex_sizes", made)
+        return float(made.scale)
 
     def add_labels(self, name: str, values: Any) -> None:
         if values is not None:

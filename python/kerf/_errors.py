@@ -20,6 +20,10 @@ class ConstraintWarning(UserWarning):
     """The best partition found misses a constraint."""
 
 
+class FloorWarning(UserWarning):
+    """The constraints leave a part below the default floor."""
+
+
 class DeviceWarning(RuntimeWarning):
     """A GPU failed under device="auto", and the CPU took over."""
 

@@ -55,23 +55,33 @@ def read_graph(
     text_ids: bool = False,
     nodes: Path | None = None,
     vertices: int | None = None,
+    vertex_weights: Path | None = None,
+    weight_columns: Sequence[str | int] = (),
+    balance_degree: bool = False,
     threads: int | None = None,
 ) -> Graph:
     """Reads a graph file of any format, gzipped or not, exactly as the command line does.
+
+    The vertices come in ascending order of their ids, whatever the order in the file or in `nodes`.
 
     Args:
         format: By default the file's banner or its extension decides.
         symmetrize: Whether a METIS file may list an edge in one row only.
         weights: Whether the values of a matrix or an edge list become edge weights.
-        weight_scale: What to multiply them by before rounding. Default: a power of ten that suits them.
+        weight_scale: If given, the weights are the values times this, rounded to whole numbers.
         header: Whether an edge list's first row names its columns. Default: by its looks.
         columns: An edge list's source, target and perhaps weight columns: names, or numbers from 1.
         text_ids: Whether an edge list's ids are text even where they look like numbers.
         nodes: A file that lists an edge list's vertices, those without edges included.
         vertices: Or their number, if their ids count from 0.
+        vertex_weights: A file with a row for each id, and columns of weights or masks to balance.
+        weight_columns: Those of its columns to use: names, or numbers from 1. Default: all but the id's.
+        balance_degree: Whether to add each vertex's degree as a further weight.
     """
     if isinstance(columns, str) or len(columns) not in (0, 2, 3):
         raise ValueError("columns must list a source, a target and perhaps a weight")
+    if isinstance(weight_columns, str):
+        raise TypeError("weight_columns must be a list of names or numbers")
     contents = read(
         _native.read_graph,
         path,
@@ -83,6 +93,9 @@ def read_graph(
         text_ids=bool(text_ids),
         nodes=None if nodes is None else os.fsencode(nodes),
         vertices=None if vertices is None else whole("vertices", vertices, 1, MOST_VERTICES),
+        vertex_weights=None if vertex_weights is None else os.fsencode(vertex_weights),
+        weight_columns=os.fsencode(",".join(map(str, weight_columns))),
+        balance_degree=bool(balance_degree),
         threads=threads,
         **{name: os.fsencode(str(column)) for name, column in zip(COLUMNS, columns, strict=False)},
     )
@@ -93,7 +106,7 @@ def read_graph(
     ids = contents["names"] or array(contents["numbers"])
     if ids is None:
         ids = range(contents["first_id"], contents["first_id"] + np.from_dlpack(contents["arrays"]["offsets"]).size - 1)
-    return Graph(**arrays, ids=ids)
+    return Graph(**arrays, ids=ids, reorders_nodes=contents["reorders_nodes"])
 
 
 def read_mesh(
@@ -110,4 +123,6 @@ def read_mesh(
         weights,
         contents["dimension"] or None,
         None if corners is None else (array(corners[0]), array(corners[1])),
+        array(contents["element_dimensions"]),
+        array(contents["periodic_nodes"], 2),
     )

@@ -30,6 +30,8 @@ class Graph:
     vertex_sizes: Array | None = None
     ids: Sequence[Any] | Array | None = field(default=None, repr=False)
     """What the file called each vertex."""
+    reorders_nodes: bool = field(default=False, repr=False)
+    """Whether `read_graph` had a list of nodes in another order than that of `ids`."""
 
     @property
     def vertices(self) -> int:

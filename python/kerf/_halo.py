@@ -11,6 +11,7 @@ from . import _native
 from ._arrays import Array
 from ._call import GraphCall
 from ._options import GraphOptions, accepted, required, whole
+from ._reals import EdgeValues
 from ._results import Counts
 
 if TYPE_CHECKING:
@@ -68,11 +69,15 @@ def halo_plan(
         call.add_parts(k)
     call.fields["depth"] = whole("depth", depth, 0, DEEPEST)
     plan = call.run(_native.halo_plan)
+    values = EdgeValues(call) if "edge_weights" in call.reals else None
 
     def subdomain(exported: dict[str, Any]) -> Subdomain:
         fields: dict[str, Any] = {name: np.from_dlpack(exported.pop(name)).astype(np.int64) for name in ON_HOST}
         arrays = call.place.copy_all(exported)
-        if call.scales.edge != 1:
+        if values is not None:
+            with call.place.current():
+                arrays["edge_weights"] = values.of_rows(arrays["offsets"], arrays["neighbours"], arrays["vertices"])
+        elif call.scales.edge != 1:
             with call.place.current():
                 weights = arrays["edge_weights"]
                 weights = call.place.zeros(len(arrays["neighbours"])) + 1 if weights is None else weights

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._arrays import Array, count_ids, integers, is_instance, place_of, vector
+from ._arrays import Array, count_ids, integers, is_instance, on_host, place_of, vector
 from ._call import MOST_VERTICES, Call
 from ._errors import GraphError, warn
 from ._graph import Graph
-from ._meshio import top_cells
+from ._meshio import cells_of, periodic_nodes_of
 from ._options import DeviceOptions, PartitionOptions, accepted, choice, whole
 from ._partition import partition
 from ._results import Partition
@@ -29,9 +29,13 @@ class Mesh:
     """Default: the largest node + 1."""
     element_weights: Array | None = None
     dimension: int | None = None
-    """Of the elements. Where it is known, the dual graph joins them by faces."""
+    """The highest of the elements. Where it is known, the dual graph joins them by faces."""
     corners: tuple[Array, Array] | None = None
     """Offsets and nodes of the elements' corners, if they have other nodes too. The dual graph uses these."""
+    element_dimensions: Array | None = None
+    """1 for a beam, 2 for a shell and 3 for a solid, if they are mixed."""
+    periodic_nodes: Array | None = None
+    """A row for each pair of nodes that are one in a periodic mesh."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +50,16 @@ class MeshPartition:
 def as_mesh(mesh: Any) -> Any:
     """A Mesh, or an array with a row of nodes per element."""
     if is_instance(mesh, "meshio", "Mesh"):
-        cells = top_cells(mesh)
-        return Mesh(*cells.nodes, len(mesh.points), None, cells.dimension, cells.corners)
+        cells = cells_of(mesh)
+        return Mesh(
+            *cells.nodes,
+            len(mesh.points),
+            None,
+            cells.dimension,
+            cells.corners,
+            cells.dimensions,
+            periodic_nodes_of(mesh),
+        )
     return Mesh(*mesh) if isinstance(mesh, tuple) and len(mesh) == 2 else mesh
 
 
@@ -64,6 +76,9 @@ def mesh_call(mesh: Any, kind: str, common_nodes: int | None, options: dict[str,
         elif listed.ndim != 2:
             raise GraphError(f"mesh has the shape {tuple(listed.shape)}, but needs a row of nodes per element")
         nodes = mesh.nodes if isinstance(mesh, Mesh) and mesh.nodes is not None else count_ids(listed)
+    for name in ("element_dimensions", "periodic_nodes"):
+        if (values := getattr(mesh, name, None)) is not None:
+            call.arrays[name] = integers(f"mesh ({name})", on_host(f"mesh ({name})", values))
     call.fields |= {
         "elements": len(mesh.offsets) - 1 if isinstance(mesh, Mesh) else len(listed),
         "nodes": whole("the number of nodes in mesh", nodes, 0, MOST_VERTICES),
@@ -86,7 +101,8 @@ def mesh_graph(
 
     Args:
         mesh: An array with a row of nodes per element, a tuple (offsets, element_nodes), a Mesh, or a meshio
-            mesh, whose cells of the highest dimension are the elements, in the order of their blocks.
+            mesh, whose cells are the elements, in the order of their blocks. Points are left out, and so are
+            cells that only mark a face or an edge of another.
         kind: "dual" has a vertex per element, and "nodal" one per node.
         common_nodes: How many corners two elements must share to be joined in the dual graph. Default: a face for a
             mesh from meshio or Gmsh, else 1.

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _native
 from ._arrays import Array
 from ._errors import GraphError
 
@@ -20,6 +21,8 @@ class Cells:
     nodes: tuple[Array, Array]
     """Offsets and nodes."""
     corners: tuple[Array, Array] | None
+    dimensions: Array | None
+    """By cell, if they differ."""
 
 
 def corners_of(block: Any) -> Array:
@@ -36,12 +39,36 @@ def joined(tables: list[Array]) -> tuple[Array, Array]:
     return np.concatenate([[0], np.cumsum(lengths)]), np.concatenate([table.ravel() for table in tables])
 
 
-def top_cells(mesh: Any) -> Cells:
-    """Those of the highest dimension."""
-    dimension = max((block.dim for block in mesh.cells if len(block) > 0), default=0)
-    if dimension == 0:
+def find_sides(blocks: list[Any], nodes: int) -> list[Array]:
+    """For each block, which of its cells are faces or edges of others."""
+    counts = [len(block) for block in blocks]
+    is_side = np.zeros(sum(counts), np.int32)
+    if len({block.dim for block in blocks}) > 1:
+        offsets, corners = joined([corners_of(block) for block in blocks])
+        mesh = {"elements": len(is_side), "nodes": nodes, "offsets": offsets, "element_nodes": corners.astype(np.int64)}
+        dimensions = np.repeat([block.dim for block in blocks], counts)
+        _native.find_mesh_sides(mesh | {"element_dimensions": dimensions, "output": is_side})
+    return np.split(is_side != 0, np.cumsum(counts)[:-1])
+
+
+def cells_of(mesh: Any) -> Cells:
+    """Without points, and without the cells that only mark a boundary."""
+    listed = [block for block in mesh.cells if block.dim > 0 and len(block) > 0]
+    if not listed:
         raise GraphError("mesh has no lines, faces or volumes")
-    blocks = [block for block in mesh.cells if block.dim == dimension and len(block) > 0]
-    corners = [corners_of(block) for block in blocks]
-    is_linear = all(table.shape == block.data.shape for table, block in zip(corners, blocks, strict=True))
-    return Cells(dimension, joined([block.data for block in blocks]), None if is_linear else joined(corners))
+    kept = [(block, ~sides) for block, sides in zip(listed, find_sides(listed, len(mesh.points)), strict=True)]
+    nodes = joined([block.data[mask] for block, mask in kept])
+    corners = joined([corners_of(block)[mask] for block, mask in kept])
+    dimensions = np.repeat([block.dim for block, _ in kept], [mask.sum() for _, mask in kept])
+    return Cells(
+        dimension=int(dimensions.max()),
+        nodes=nodes,
+        corners=None if len(corners[1]) == len(nodes[1]) else corners,
+        dimensions=None if dimensions.min() == dimensions.max() else dimensions,
+    )
+
+
+def periodic_nodes_of(mesh: Any) -> Array | None:
+    """Each of meshio's links ends in its pairs of nodes."""
+    links = getattr(mesh, "gmsh_periodic", None)
+    return np.concatenate([np.reshape(link[-1], (-1, 2)) for link in links]).astype(np.int64) if links else None

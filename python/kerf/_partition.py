@@ -11,10 +11,11 @@ import numpy as np
 from . import _native
 from ._arrays import Array
 from ._call import GraphCall
-from ._errors import ConstraintWarning, warn
+from ._errors import ConstraintWarning, FloorWarning, warn
 from ._graph import Graph
 from ._options import EvaluateOptions, GraphOptions, PartitionOptions, accepted, required
-from ._results import Evaluation, Partition, measures
+from ._reals import EdgeValues, true_measures
+from ._results import Evaluation, Partition
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -38,6 +39,7 @@ def partition(graph: Any, k: int, **options: Unpack[PartitionOptions]) -> Partit
         memory_budget: The most bytes to use on the device, the graph included.
         edge_weights: One per entry of the graph, or an attribute's name. Default: the graph's own. False: all 1.
         vertex_weights: One per vertex, a row per vertex to balance several at once, or an attribute's name.
+            This and the other values by vertex may be given by id: as a dict, or a pandas table with a named index.
         vertex_sizes: What each vertex adds to the communication volume, or an attribute's name.
         weight_scale: What to multiply edge weights by before rounding. Default: a power of ten that suits them.
         num_vertices: For an edge_index. Default: the largest id + 1, or the length of an array by vertex.
@@ -61,7 +63,9 @@ def partition(graph: Any, k: int, **options: Unpack[PartitionOptions]) -> Partit
     call = partition_call("partition", graph, k, options)
     labels = call.add_output(call.vertices)
     result = call.run(_native.partition, watcher(options.get("progress")))
-    found = Partition(labels=labels, **measures(result, call.scales, time.perf_counter() - began))
+    found = Partition(
+        labels=labels, **true_measures(call, labels, result, run_evaluation, lambda: time.perf_counter() - began)
+    )
     return warned_of_misses(found)
 
 
@@ -75,8 +79,14 @@ def evaluate(graph: Any, labels: Array, k: int | None = None, **options: Unpack[
     if k is not None:
         call.add_parts(k)
     call.add_options()
-    result = call.run(_native.evaluate)
-    return Evaluation(**measures(result, call.scales, time.perf_counter() - began))
+    result = run_evaluation(call)
+    return Evaluation(
+        **true_measures(call, call.arrays["labels"], result, run_evaluation, lambda: time.perf_counter() - began)
+    )
+
+
+def run_evaluation(call: GraphCall) -> dict[str, Any]:
+    return call.run(_native.evaluate)
 
 
 def estimate_memory(graph: Any, k: int, **options: Unpack[PartitionOptions]) -> int:
@@ -96,6 +106,10 @@ def build_graph(graph: Any, **options: Unpack[GraphOptions]) -> Graph:
     place, scales = call.place, call.scales
 
     def restored(name: str, shape: tuple[int, ...], factors: tuple[float, ...]) -> Array | None:
+        if name == "edge_weights" and name in call.reals:
+            return EdgeValues(call).of_rows(arrays["offsets"], arrays["neighbours"])
+        if name in call.reals:
+            return place.cast(place.move(call.reals[name]), "float64").reshape(shape) + 0  # A copy.
         if set(factors) == {1}:
             return None if arrays[name] is None else arrays[name].reshape(shape)
         values = place.zeros(shape[0]) + 1 if arrays[name] is None else arrays[name].reshape(shape)
@@ -122,6 +136,8 @@ def partition_call(function: str, graph: Any, k: int, options: PartitionOptions)
 def warned_of_misses(found: Partition) -> Partition:
     if not found.feasible:
         warn(f"kerf missed a constraint: {found.message}", ConstraintWarning)
+    if found.warning:
+        warn(f"kerf: {found.warning}", FloorWarning)
     return found
 
 

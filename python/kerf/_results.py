@@ -58,6 +58,8 @@ class Evaluation:
     feasible: bool
     message: str
     """What is missed, in words."""
+    warning: str
+    """Names the parts that are below the default floor, which is no violation."""
     violations: list[Violation]
 
     imbalances: NDArray[np.float64]
@@ -70,7 +72,7 @@ class Evaluation:
     part_floors: Amounts
     part_ceilings: Amounts
     edge_scale: float
-    """What the edge weights were multiplied by to make them whole."""
+    """What a typical edge weight was multiplied by to make it whole."""
 
     # With `start`.
     moved_vertices: int | None
@@ -156,7 +158,5 @@ def measures(result: dict[str, Any], scales: Scales, seconds: float) -> dict[str
         else Violation(rule, part, c, unscaled(actual, scales.vertex[c]), unscaled(bound, scales.vertex[c]))
         for rule, part, c, actual, bound in result["violations"]
     ]
-    if scaled and any(miss.constraint is not None for miss in fields["violations"]):
-        fields["message"] += f" (vertex_weights were multiplied by {', '.join(f'{x:g}' for x in scales.vertex)})"
     fields["seconds"] |= {"total": seconds, "convert": seconds - result["seconds"]["partition"]}
     return fields

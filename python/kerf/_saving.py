@@ -6,20 +6,19 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
-from ._arrays import Array, integers, numbers, to_numpy, vector
+from ._arrays import Array, integers, to_numpy, vector
 from ._call import MOST_VERTICES
+from ._features import Attributes, Features, attributes_to_save, is_text
 from ._halo import DEEPEST
+from ._ids import in_vertex_order
 from ._options import choice, whole
 from ._split import Split
-
-Features: TypeAlias = Mapping[str, Array]
 
 DGL_NODE_TYPE = "_N"
 DGL_EDGE_TYPE = "_N:_E:_N"
@@ -34,21 +33,21 @@ class Contents:
     name: str
 
 
-def checked_features(argument: str, features: Features | None, rows: int) -> Features:
-    checked = {}
-    for name, values in (features or {}).items():
-        if not isinstance(name, str) or "/" in name:
-            raise ValueError(f"{argument} has the key {name!r}, but needs names without a slash")
-        checked[name] = array = numbers(f"{argument}[{name!r}]", values)
-        if tuple(array.shape[:1]) != (rows,):
-            raise ValueError(f"{argument}[{name!r}] has the shape {tuple(array.shape)}, but needs {rows} rows")
-    return checked
-
-
 def tensors(features: Features, rows: Array, prefix: str = "") -> dict[str, Array]:
     import torch
 
-    return {prefix + name: torch.as_tensor(values[rows]).cpu() for name, values in features.items()}
+    return {
+        prefix + name: torch.as_tensor(values[rows]).cpu() for name, values in features.items() if not is_text(values)
+    }
+
+
+def save_extras(attributes: Attributes, holds_text: bool, folder: Path) -> None:
+    """What the layout has no place for."""
+    arrays = {f"graph/{name}": to_numpy(values) for name, values in attributes.graph.items()}
+    for kind, features in () if holds_text else (("node", attributes.node), ("edge", attributes.edge)):
+        arrays |= {f"{kind}/{name}": values for name, values in features.items() if is_text(values)}
+    if arrays:
+        np.savez(folder / "extras.npz", **arrays)
 
 
 def save_for_numpy(contents: Contents, folder: Path) -> None:
@@ -150,6 +149,9 @@ def save_parts(
 ) -> None:
     """Saves each part with its halo, features and id maps. The folder appears whole or not at all.
 
+    The graph's own attributes are saved too: those of a PyG Data or of NetworkX's nodes, its ids as "id", and its
+    weights as "edge_weight". extras.npz gets those of the whole graph, and the strings that PyG and DGL cannot hold.
+
     Args:
         graph: Any that `partition` takes. Its edges keep their direction, and each belongs to its target's part.
         labels: Each node's part.
@@ -158,14 +160,15 @@ def save_parts(
         layout: "numpy" needs nothing else. "pyg" is for torch_geometric.distributed and needs torch, and "dgl" is for
             dgl.distributed and needs DGL.
         halo: A part also gets the nodes from which this many edges lead into it. PyG's layout has only 1.
-        node_features, edge_features: Arrays by name, with a row for each node, or for each edge in the graph's order.
+        node_features, edge_features: More arrays of numbers or strings by name, with a row for each node, or for each
+            edge in the graph's order.
         name: The graph's name for DGL.
     """
     choice("layout", layout, list(SAVERS))
     whole("halo", halo, 1, 1 if layout == "pyg" else DEEPEST)
     if not re.fullmatch(r"\w+", name):
         raise ValueError(f"name is {name!r}, but may hold only letters, digits and underscores")
-    owners = vector("labels", to_numpy(integers("labels", labels))).astype(np.int64)
+    owners = vector("labels", to_numpy(integers("labels", in_vertex_order("labels", labels, graph)))).astype(np.int64)
     if len(owners) == 0 or owners.min() < 0:
         raise ValueError("labels must give every node a part, from 0")
     used = int(owners.max()) + 1
@@ -175,12 +178,12 @@ def save_parts(
         raise FileExistsError(f"{os.fspath(folder)} exists and is no empty folder")
 
     split = Split(graph, owners, parts)
-    of_nodes = checked_features("node_features", node_features, len(owners))
-    of_edges = checked_features("edge_features", edge_features, len(split.targets))
+    attributes = attributes_to_save(graph, node_features or {}, edge_features or {}, len(owners), len(split.targets))
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".kerf-", dir=target.parent) as scratch:
         # Inside the scratch folder, which only its owner may read.
         staged = Path(scratch) / "parts"
         staged.mkdir()
-        SAVERS[layout](Contents(split, halo, of_nodes, of_edges, name), staged)
+        SAVERS[layout](Contents(split, halo, attributes.node, attributes.edge, name), staged)
+        save_extras(attributes, layout == "numpy", staged)
         staged.replace(target)

@@ -23,7 +23,8 @@ from ._migration import Migration
 from ._options import DeviceOptions, RowsEvaluateOptions, RowsPartitionOptions, accepted, required
 from ._partition import warned_of_misses, watcher
 from ._ranks import Ranks
-from ._results import Evaluation, Partition, measures
+from ._reals import true_measures
+from ._results import Evaluation, Partition
 from ._rows import RowsCall, block_of
 
 if TYPE_CHECKING:
@@ -59,7 +60,9 @@ def partition(comm: MPI.Intracomm, rows: Any, k: int, **options: Unpack[RowsPart
         call.add_options()
         labels = call.add_output(call.vertices)
         result = call.run_on_ranks(_native.partition_rows, watcher(options.get("progress")))
-        found = Partition(labels=labels, **measures(result, call.scales, time.perf_counter() - began))
+        found = Partition(
+            labels=labels, **true_measures(call, labels, result, _evaluate, lambda: time.perf_counter() - began)
+        )
     return warned_of_misses(found)
 
 
@@ -77,8 +80,10 @@ def evaluate(
             call.add_parts(k)
         call.add_options()
         call.count_parts()
-        result = call.run_on_ranks(_native.evaluate_rows)
-        return Evaluation(**measures(result, call.scales, time.perf_counter() - began))
+        result = _evaluate(call)
+        return Evaluation(
+            **true_measures(call, call.arrays["labels"], result, _evaluate, lambda: time.perf_counter() - began)
+        )
 
 
 def plan_migration(comm: MPI.Intracomm, rows: Any, destinations: Array, **options: Unpack[DeviceOptions]) -> Migration:
@@ -94,6 +99,10 @@ def plan_migration(comm: MPI.Intracomm, rows: Any, destinations: Array, **option
             return Ranks(transport, function)
 
         return Migration(begin, ranks, rows, destinations, accepted("plan_migration", options, DeviceOptions))
+
+
+def _evaluate(call: RowsCall) -> dict[str, Any]:
+    return call.run_on_ranks(_native.evaluate_rows)
 
 
 def _call_on(ranks: Ranks, rows: Any, options: dict[str, Any], labels: Array | None = None) -> RowsCall:

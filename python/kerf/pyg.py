@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import torch
 import torch_geometric.loader
 from torch_geometric.data import Data, HeteroData
+from torch_geometric.utils import select
 
 from . import _native
 from ._arrays import numbers, to_numpy
@@ -146,12 +147,29 @@ class ClusterData(torch_geometric.loader.ClusterData):
 
 
 class ClusterLoader(torch_geometric.loader.ClusterLoader):
-    """PyG's ClusterLoader, for clusters of a graph that is on a GPU. Its batches stay there."""
+    """PyG's ClusterLoader, which also takes batches without edges, and leaves those of a graph on a GPU there."""
 
     def _collate(self, batch: list[int]) -> Data:
         # PyG makes a batch's node ids on the default device, and then refuses to match them with edges elsewhere.
         with self.cluster_data.partition.index.device:
-            return super()._collate(batch)
+            clusters = self.cluster_data.partition
+            chosen = torch.as_tensor(batch)
+            begins, ends = clusters.partptr[chosen], clusters.partptr[chosen + 1]
+            if (clusters.indptr[begins] < clusters.indptr[ends]).any():
+                return super()._collate(batch)
+            return self._without_edges(torch.cat([torch.arange(*run) for run in zip(begins, ends, strict=True)]))
+
+    def _without_edges(self, nodes: torch.Tensor) -> Data:
+        """PyG fails on such a batch, because it takes the largest of no ids."""
+        data, edges = self.cluster_data.data, nodes[:0]
+        batch = copy.copy(data)
+        for name, value in data.items():
+            if name == "num_nodes":
+                batch.num_nodes = len(nodes)
+            elif data.is_node_attr(name) or data.is_edge_attr(name):
+                batch[name] = select(value, nodes if data.is_node_attr(name) else edges, data.__cat_dim__(name, value))
+        batch.edge_index = torch.stack([edges, edges])
+        return batch
 
 
 class DistributedData(torch.utils.data.Dataset):

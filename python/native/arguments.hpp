@@ -100,6 +100,8 @@ inline MeshView read_mesh(Fields& fields) {
   KERF_READ(mesh, kind);
   KERF_READ(mesh, common_nodes);
   KERF_READ(mesh, targets);
+  KERF_READ(mesh, element_dimensions);
+  KERF_READ(mesh, periodic_nodes);
   return mesh;
 }
 
@@ -123,6 +125,7 @@ inline kerf_options read_options(Fields& fields) {
   KERF_READ(options, hierarchy);
   KERF_READ(options, distances);
   KERF_READ(options, few_neighbours);
+  KERF_READ(options, weight_scales);
   return options;
 }
 

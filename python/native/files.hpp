@@ -24,8 +24,8 @@ struct IoError {
 inline const char* keyword_for(std::int32_t term) {
   static constexpr std::array kKeywords{"format",      "symmetrize=True", "weights=True",  "weight_scale",
                                         "header=True", "header=False",    "text_ids=True", "columns",
-                                        "nodes",       "vertices",        "read_mesh"};
-  static_assert(kKeywords.size() == KERF_TERM_MESH_READER + 1);
+                                        "nodes",       "vertices",        "read_mesh",     "weight_columns"};
+  static_assert(kKeywords.size() == KERF_TERM_WEIGHT_COLUMNS + 1);
   return term < std::ssize(kKeywords) ? kKeywords[term] : nullptr;
 }
 
@@ -48,6 +48,9 @@ std::shared_ptr<const File> read_file(kerf_status (*read)(const char*, const ker
   KERF_READ(options, text_ids);
   KERF_READ(options, nodes);
   KERF_READ(options, vertices);
+  KERF_READ(options, vertex_weights);
+  KERF_READ(options, weight_columns);
+  KERF_READ(options, balance_degree);
   KERF_READ(options, threads);
   fields.read("source_column", options.column_list[0]);
   fields.read("target_column", options.column_list[1]);
@@ -78,7 +81,11 @@ inline nb::dict read_graph_file(const nb::bytes& path, const nb::dict& arguments
   nb::list names;
   for (std::int64_t v = 0; file->id_names != nullptr && v < file->graph->vertices; ++v)
     names.append(text_of(file->id_names[v]));
-  to["arrays"] = describe(*file->graph, exporter);
+  kerf_graph in_own_units = *file->graph;
+  if (file->edge_values.length > 0) in_own_units.edge_weights = file->edge_values;
+  if (file->vertex_values.length > 0) in_own_units.vertex_weights = file->vertex_values;
+  to["arrays"] = describe(in_own_units, exporter);
+  to["reorders_nodes"] = file->reorders_nodes != 0;
   to["constraints"] = file->graph->constraints;
   to["first_id"] = file->first_id;
   to["numbers"] = exporter.optional(file->id_numbers);
@@ -98,12 +105,22 @@ inline nb::dict read_mesh_file(const nb::bytes& path, const nb::dict& arguments)
   to["constraints"] = file->constraints;
   to["offsets"] = exporter(file->mesh->offsets);
   to["element_nodes"] = exporter(file->mesh->element_nodes);
+  to["element_dimensions"] = exporter.optional(file->mesh->element_dimensions);
+  to["periodic_nodes"] = exporter.optional(file->mesh->periodic_nodes);
   to["element_weights"] = exporter.optional(file->element_weights);
   return to;
 }
 
+inline void find_mesh_sides(const nb::dict& arguments) {
+  Fields fields(arguments);
+  const MeshView mesh = read_mesh(fields);
+  throw_if_failed(kerf_mesh_find_sides(&mesh, fields.output("output")));
+}
+
 // What `are_whole` raises ends the search, and reaches the caller.
-inline double weight_scale(double largest, const nb::callable& are_whole) {
+inline nb::tuple weight_scales(std::vector<std::int64_t> counts, bool of_edges, const nb::callable& are_whole) {
+  counts.resize(KERF_WEIGHT_BINS);
+  std::vector<double> factors(KERF_WEIGHT_BINS);
   std::exception_ptr raised;
   auto ask = [&](double factor) {
     try {
@@ -114,9 +131,9 @@ inline double weight_scale(double largest, const nb::callable& are_whole) {
     }
   };
   const auto forward = [](double factor, void* user) { return (*static_cast<decltype(ask)*>(user))(factor); };
-  const double scale = kerf_weight_scale(largest, forward, &ask);
+  const double scale = kerf_weight_scales(counts.data(), of_edges ? 1 : 0, forward, &ask, factors.data());
   if (raised) std::rethrow_exception(raised);
-  return scale;
+  return nb::make_tuple(scale, factors);
 }
 
 }  // namespace kerf::python

@@ -160,5 +160,8 @@ NB_MODULE(_native, native) {
   native.def("migrate", python::migrate);
   native.def("read_graph", python::read_graph_file);
   native.def("read_mesh", python::read_mesh_file);
-  native.def("weight_scale", python::weight_scale);
+  native.def("find_mesh_sides", python::find_mesh_sides);
+  native.def("weight_scales", python::weight_scales);
+  native.attr("weight_bins") = KERF_WEIGHT_BINS;
+  native.attr("lowest_weight_exponent") = KERF_LOWEST_WEIGHT_EXPONENT;
 }

@@ -105,6 +105,7 @@ inline void add_balance(nb::dict& to, const kerf_result& from, const Exporter& e
   const std::int64_t table = from.parts * from.graph->constraints;
   to["feasible"] = from.feasible != 0;
   KERF_VALUE(message);
+  KERF_VALUE(warning);
   KERF_VALUE(imbalance);
   KERF_VALUE(empty_parts);
   KERF_VALUES(imbalances, from.graph->constraints);

@@ -10,6 +10,7 @@
 #include "api/estimate.hpp"
 #include "api/result.hpp"
 #include "api/session.hpp"
+#include "core/float_environment.hpp"
 #include "exec/gpu/runtime.hpp"
 
 #define KERF_TEXT(token) #token
@@ -88,6 +89,7 @@ void set_message(const char* message) noexcept {
 }
 
 kerf_status guarded(const std::function<void()>& body) noexcept {
+  const DefaultFloatEnvironment arithmetic;
   try {
     body();
     set_message("");

@@ -64,6 +64,7 @@ void add_balance(ResultStorage& result, const PartitionOutcome& outcome) {
 void add_verdict(ResultStorage& result, Verdict verdict) {
   result.feasible = verdict.violations.empty() ? 1 : 0;
   result.message = result.hold(std::move(verdict.message))->c_str();
+  result.warning = result.hold(std::move(verdict.warning))->c_str();
   result.violation_count = std::ssize(verdict.violations);
   result.violations = result.hold_array(std::move(verdict.violations));
 }
@@ -192,7 +193,7 @@ OwnedResult make_result(const Call& call, const PartitionJob& job, const Partiti
   result.hierarchy_levels = result.hierarchy_cost = result.largest_volume = result.halo_vertices = kNone;
 
   add_balance(result, outcome);
-  add_verdict(result, judge(request, measures));
+  add_verdict(result, judge(request, measures, outcome.settings.rules.weight_scales));
   if (outcome.has_start) {
     result.moved_vertices = measures.totals.moved_vertices;
     result.moved_weight = measures.totals.moved_weight;

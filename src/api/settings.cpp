@@ -16,6 +16,8 @@ using std::to_string;
 
 constexpr double kLargestImbalance = KERF_MAX_IMBALANCE;
 constexpr double kLargestMigrationCost = 1e9;
+// Each part takes memory, so this many more parts than vertices are taken for a slip.
+constexpr Sum kMostEmptyParts = 1'000'000;
 constexpr std::size_t kMostLevels = 16;
 constexpr Sum kDefaultDistanceRatio = 10;
 
@@ -94,6 +96,16 @@ BalanceRules read_balance_rules(const kerf_options& options, std::size_t constra
   return rules;
 }
 
+std::vector<double> read_weight_scales(const kerf_options& options, std::size_t constraints) {
+  std::vector<double> scales = host_numbers("weight_scales", options.weight_scales);
+  if (scales.empty()) scales.assign(constraints, 1);
+  if (scales.size() != constraints ||
+      !std::ranges::all_of(scales, [](double s) { return s > 0 && std::isfinite(s); })) {
+    refuse_argument("weight_scales needs a finite number above 0 for each weight of a vertex");
+  }
+  return scales;
+}
+
 double read_migration_cost(const kerf_options& options, bool has_start) {
   if (options.migration_cost == KERF_AUTOMATIC_MIGRATION_COST) return has_start ? options.migration_cost : 0;
   const double cost = checked_number("migration_cost", options.migration_cost, kLargestMigrationCost);
@@ -155,6 +167,7 @@ Settings read_settings(const kerf_options& options, const kerf_graph& graph) {
   check_optional_integers("start", options.start, graph.vertices);
 
   Settings settings{.rules = read_balance_rules(options, graph.constraints)};
+  settings.rules.weight_scales = read_weight_scales(options, graph.constraints);
   Request& request = settings.request;
   request.parts = settings.rules.parts;
   request.floor_is_required = settings.rules.min_weight.has_value();
@@ -171,6 +184,10 @@ Settings read_settings(const kerf_options& options, const kerf_graph& graph) {
 
 void fit_to_graph(Settings& settings, const GraphFacts& facts) {
   Request& request = settings.request;
+  if (request.parts - facts.vertices > kMostEmptyParts) {
+    refuse_argument("there are " + to_string(request.parts) + " parts for only " + to_string(facts.vertices) +
+                    " vertices; the limit is " + to_string(kMostEmptyParts) + " more parts than vertices");
+  }
   const Sum most_receivers = std::min<Sum>(request.parts - 1, facts.longest_row);
   if (most_receivers > 0 && facts.total_size > INT64_MAX / most_receivers) {
     refuse_argument("vertex_sizes are so large that the communication volume could pass 2^63");

@@ -5,6 +5,7 @@
 
 #include "core/failure.hpp"
 #include "core/limits.hpp"
+#include "graph/dual_walk.hpp"
 
 namespace kerf::KERF_BACKEND {
 
@@ -198,6 +199,11 @@ MeshGraph join_lists(Executor& exec, const Incidence& out, const Incidence& back
   if (out.members.empty()) return graph;
   const Buffer<Vertex> walks(exec, out.lists);
   const WalkTotals totals = count_walks(exec, out, back, walks);
+  // A dual graph like this `has_hubs`, and never gets here.
+  if (is_huge(totals.all, out.members.size())) {
+    throw Failure(Cause::kBadGraph, "an element has " + std::to_string(back.longest) +
+                                        " nodes, so the nodal graph would be huge; use the dual graph");
+  }
   const Shape shape{out.lists + totals.all, out.lists, totals.most};
   const auto fewest = static_cast<Vertex>(lesser<Index>(common, out.longest - totals.shortfall - 1));
   const TwoSteps steps{out, back, common, fewest, walks.span()};
@@ -252,6 +258,14 @@ MeshGraph join_lists(Executor& exec, const Incidence& out, const Incidence& back
   exec.for_each("unkey mesh neighbours", entries,
                 [=] KERF_DEVICE(Index i) { neighbours[i] = static_cast<Vertex>(keys[i] >> 32U); });
   return graph;
+}
+
+bool has_hubs(Executor& exec, const Mesh& mesh) {
+  constexpr Index kMostWalksPerEntry = 256;
+  if (mesh.by_node.longest <= kMostWalksPerEntry) return false;
+  const Buffer<Vertex> walks(exec, mesh.by_element.lists);
+  return count_walks(exec, mesh.by_element, mesh.by_node, walks).all / kMostWalksPerEntry >
+         mesh.by_element.members.size();
 }
 
 MeshGraph dual_graph(Executor& exec, const Mesh& mesh, int common_nodes) {

@@ -60,7 +60,11 @@ struct MeshGraph {
   Buffer<Vertex> neighbours;
 };
 
+// Whether some nodes are in so many elements that `dual_graph` would take far more than linear time.
+bool has_hubs(Executor& exec, const Mesh& mesh);
+
 MeshGraph dual_graph(Executor& exec, const Mesh& mesh, int common_nodes);
+// Throws Failure (kBadGraph) in place of building a huge graph.
 MeshGraph nodal_graph(Executor& exec, const Mesh& mesh);
 
 // For each list, the commonest of its members' labels, which are below `parts`; kNone if it is empty.

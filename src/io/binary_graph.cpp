@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 
 #include "core/limits.hpp"
@@ -97,7 +98,7 @@ VertexIds parse_ids(Sections& sections, const BinaryHeader& header) {
 }
 
 void check_rows(const Sections& sections, Rows& rows, Workers& workers) {
-  const auto& [offsets, heads, weights] = rows;
+  const auto& [offsets, heads, weights, real_scale] = rows;
   sections.require(!offsets.empty() && offsets.front() == 0 && offsets.back() == static_cast<Index>(heads.size()) &&
                        std::is_sorted(offsets.begin(), offsets.end()),
                    "the offsets do not ascend from 0 to the number of entries");
@@ -137,10 +138,10 @@ BinaryHeader parse_binary_header(const InputFile& file) {
   }
   Sections sections(file);
   const auto header = sections.value<BinaryHeader>();
-  if (header.version != kBinaryVersion) {
-    throw InputError(
-        file.name, 0,
-        join("the binary graph has version ", header.version, "; this release reads version ", kBinaryVersion));
+  if (header.version != kBinaryVersion && header.version != kBinaryVersionWithReals) {
+    throw InputError(file.name, 0,
+                     join("the binary graph has version ", header.version, "; this release reads up to version ",
+                          kBinaryVersionWithReals));
   }
   sections.require(header.vertices >= 1 && header.vertices <= kMaxVertices, "the number of vertices is out of range");
   sections.require(
@@ -149,6 +150,11 @@ BinaryHeader parse_binary_header(const InputFile& file) {
   for (const int width :
        {header.offset_width, header.edge_weight_width, header.vertex_weight_width, header.vertex_size_width}) {
     sections.require(width == 0 || width == 4 || width == 8, "an array has an unknown width");
+  }
+  for (const auto& [is_real, width] : {std::pair{header.has_real_edge_weights, header.edge_weight_width},
+                                       {header.has_real_vertex_weights, header.vertex_weight_width}}) {
+    sections.require(is_real == 0 || (width == sizeof(double) && header.version == kBinaryVersionWithReals),
+                     "an array has an unknown type");
   }
   sections.require(header.first_id <= INT64_MAX - (header.vertices - 1), "the ids overflow");
   sections.require(header.id_kind <= IdKind::kNames, "the kind of ids is unknown");
@@ -170,11 +176,26 @@ HostGraph parse_binary(const InputFile& file, Workers& workers) {
   sections.require(sections.value<std::uint64_t>() == parallel_checksum(summed, workers), "its checksum is wrong");
   sections.require(sections.bytes_left() == 0, "it is longer than its header announces");
   check_rows(sections, rows, workers);
+  const auto require_finite = [&](const Array<Sum>& bits) {
+    sections.require(std::ranges::all_of(bits, [](Sum one) { return std::isfinite(unpacked(one)); }),
+                     "a weight is not finite");
+  };
+  if (header.has_real_edge_weights != 0) {
+    require_finite(rows.weights);
+    rows.real_scale = 0;
+  }
 
   HostGraph graph = graph_of_rows(std::move(rows), file.name);
-  graph.constraints = header.constraints;
-  graph.vertex_weights =
-      checked_weights(std::move(vertex_weights), header.constraints, file.name, "the vertex weights");
+  if (header.has_real_vertex_weights != 0) {
+    require_finite(vertex_weights);
+    Array<double> values(vertex_weights.size());
+    std::ranges::transform(vertex_weights, values.begin(), unpacked);
+    set_vertex_values(graph, std::move(values), header.constraints);
+  } else {
+    graph.constraints = header.constraints;
+    graph.vertex_weights =
+        checked_weights(std::move(vertex_weights), header.constraints, file.name, "the vertex weights");
+  }
   graph.vertex_sizes = checked_weights(std::move(sizes), 1, file.name, "the vertex sizes");
   graph.ids = std::move(ids);
   return graph;
@@ -195,6 +216,14 @@ void write_binary(const HostGraph& graph, OutputFile& file, Workers& workers) {
   std::copy(kBinaryMagic.begin(), kBinaryMagic.end(), header.magic.begin());
   if (!graph.ids.numbers.empty()) header.id_kind = IdKind::kNumbers;
   if (!names.empty()) header.id_kind = IdKind::kNames;
+  const auto announce = [&](const RealWeights& real, std::uint8_t& is_real, std::uint8_t& width) {
+    if (real.values.empty()) return;
+    header.version = kBinaryVersionWithReals;
+    is_real = 1;
+    width = sizeof(double);
+  };
+  announce(graph.real_edge_weights, header.has_real_edge_weights, header.edge_weight_width);
+  announce(graph.real_vertex_weights, header.has_real_vertex_weights, header.vertex_weight_width);
 
   std::uint64_t sum = 0;
   const auto section = [&](const void* data, std::size_t size) {
@@ -206,12 +235,16 @@ void write_binary(const HostGraph& graph, OutputFile& file, Workers& workers) {
     }
   };
   const auto integers = [&](const Integers& values) { section(values.data(), values.size() * width_of(values)); };
+  const auto weights = [&](const Integers& whole, const RealWeights& real) {
+    if (real.values.empty()) return integers(whole);
+    section(real.values.data(), real.values.size() * sizeof(double));
+  };
   section(&header, sizeof(header));
   integers(graph.offsets);
   section(graph.neighbours.data(), graph.neighbours.size() * sizeof(Vertex));
   workers.report(0.5);
-  integers(graph.edge_weights);
-  integers(graph.vertex_weights);
+  weights(graph.edge_weights, graph.real_edge_weights);
+  weights(graph.vertex_weights, graph.real_vertex_weights);
   integers(graph.vertex_sizes);
   section(graph.ids.numbers.data(), graph.ids.numbers.size() * sizeof(std::int64_t));
   section(names.data(), names.size());

@@ -9,6 +9,8 @@
 namespace kerf::io {
 
 inline constexpr std::uint32_t kBinaryVersion = 1;
+// Only a file with real weights has this one, so that older releases read all others.
+inline constexpr std::uint32_t kBinaryVersionWithReals = 2;
 inline constexpr Index kSectionAlignment = 8;
 
 enum class IdKind : std::uint8_t { kConsecutive, kNumbers, kNames };
@@ -28,7 +30,10 @@ struct BinaryHeader {
   std::uint8_t vertex_weight_width = 0;
   std::uint8_t vertex_size_width = 0;
   IdKind id_kind = IdKind::kConsecutive;
-  std::array<std::uint8_t, 11> reserved{};
+  // 1 if the array holds float64.
+  std::uint8_t has_real_edge_weights = 0;
+  std::uint8_t has_real_vertex_weights = 0;
+  std::array<std::uint8_t, 9> reserved{};
 };
 static_assert(sizeof(BinaryHeader) == 64);
 

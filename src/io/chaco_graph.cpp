@@ -2,16 +2,13 @@
 // may go on over several lines.
 #include "io/formats.hpp"
 #include "io/metis_graph.hpp"
-#include "io/weight_scale.hpp"
 
 namespace kerf::io {
 namespace {
 
 class ChacoReader {
  public:
-  ChacoReader(const Text& text, const GraphHeader& header) : text_(text), header_(header), layout_(header.layout) {
-    vertex_values_.resize(layout_.row_weights);
-  }
+  ChacoReader(const Text& text, const GraphHeader& header) : text_(text), header_(header), layout_(header.layout) {}
 
   HostGraph read(const ReadOptions& options, Workers& workers) {
     for (Words words(text_, text_.next_line(layout_.header)); words.at() < text_.end(); words.next_line()) {
@@ -20,10 +17,11 @@ class ChacoReader {
     if (rows() < layout_.rows) fail_short(text_, layout_, rows());
     body_.last_row_is_implied = lines_.back() + 1 == text_.end();
     body_.rows.offsets.push_back(std::ssize(body_.rows.heads));
-    scale_edge_weights(options, workers);
-    body_.row_weights = whole_vertex_weights(std::move(vertex_values_), text_.name(), workers);
-    return graph_of_body(header_, std::move(body_), {text_, [&](Vertex v) { return lines_[v]; }}, options.symmetrize,
-                         workers);
+    if (layout_.entry_weights) body_.rows.real_scale = options.weight_scale;
+    HostGraph graph = graph_of_body(header_, std::move(body_), {text_, [&](Vertex v) { return lines_[v]; }},
+                                    options.symmetrize, workers);
+    if (layout_.row_weights > 0) set_vertex_values(graph, std::move(vertex_values_), layout_.row_weights);
+    return graph;
   }
 
  private:
@@ -47,9 +45,7 @@ class ChacoReader {
         text_.fail(line, join("a neighbour is ", id, ", but they run from 1 to ", layout_.rows));
       }
       body_.rows.heads.push_back(static_cast<Vertex>(id - 1));
-      if (!layout_.entry_weights) continue;
-      const double value = weight(words, "an edge weight");
-      edge_values_.front().values.push_back(id == vertex ? 0 : value);  // A loop must not decide the scale.
+      if (layout_.entry_weights) body_.rows.weights.push_back(packed(weight(words, "an edge weight")));
     }
   }
 
@@ -59,7 +55,7 @@ class ChacoReader {
     }
     lines_.push_back(line);
     body_.rows.offsets.push_back(std::ssize(body_.rows.heads));
-    for (Arcs& constraint : vertex_values_) constraint.values.push_back(weight(words, "a vertex weight"));
+    for (int c = 0; c < layout_.row_weights; ++c) vertex_values_.push_back(weight(words, "a vertex weight"));
   }
 
   double weight(Words& words, const char* what) const {
@@ -68,18 +64,12 @@ class ChacoReader {
     return value;
   }
 
-  void scale_edge_weights(const ReadOptions& options, Workers& workers) {
-    const WeightScale scale = choose_scale(edge_values_, options.weight_scale, text_.name(), workers);
-    for (const double value : edge_values_.front().values) body_.rows.weights.push_back(scale.weight(value));
-  }
-
   const Text& text_;
   const GraphHeader& header_;
   const RowLayout& layout_;
   MetisRows body_;
   std::vector<const char*> lines_;
-  std::vector<Arcs> edge_values_{1};
-  std::vector<Arcs> vertex_values_;  // By constraint.
+  Array<double> vertex_values_;
 };
 
 bool can_differ_from_metis(const RowLayout& layout) {

@@ -94,8 +94,8 @@ HostGraph parse_dimacs(const Text& text, const ReadOptions& options, Workers& wo
   });
   Index listed = 0;
   for (const Arcs& some : arcs) listed += std::ssize(some.ends) / 2;
-  HostGraph graph = graph_of_rows(
-      rows_of_arcs(static_cast<Vertex>(header.vertices), std::move(arcs), options, text.name(), workers), text.name());
+  HostGraph graph =
+      graph_of_rows(rows_of_arcs(static_cast<Vertex>(header.vertices), std::move(arcs), options, workers), text.name());
   // Some files list both directions and count each edge once.
   if (listed != header.edges && (graph.edges() != header.edges || listed != 2 * header.edges)) {
     text.fail(header.at, join("the header announces ", header.edges, " edges, but the file lists ", listed));

@@ -152,9 +152,10 @@ class EdgeListReader {
       check_first_row(*numbering);
       if (options_.vertices > 0) widen_to_count(*numbering);
     }
-    HostGraph graph = graph_of_rows(
-        rows_of_arcs(numbering->vertices, std::move(arcs_), options_, text_.name(), workers_), text_.name());
+    HostGraph graph =
+        graph_of_rows(rows_of_arcs(numbering->vertices, std::move(arcs_), options_, workers_), text_.name());
     graph.ids = std::move(numbering->ids);
+    graph.reorders_node_list = node_list_ && !node_list_->ascends();
     return graph;
   }
 
@@ -332,15 +333,19 @@ void write_edge_list(const HostGraph& graph, bool csv, OutputFile& file, Workers
     const std::string_view between(&separator, 1);
     file.write(join("source", between, "target", weighted ? between : "", weighted ? "weight\n" : "\n"));
   }
-  const auto write_edge = [&](Vertex v, Vertex u, Sum weight) {
+  const auto write_edge = [&](Vertex v, Vertex u) {
     write_id(file, graph.ids, v, separator);
     write_id(file, graph.ids, u, weighted ? separator : '\n');
-    if (weighted) file.write(weight, '\n');
   };
   each_vertex_written(graph, workers, [&](Vertex v) {
-    if (graph.offsets[v] == graph.offsets[v + 1]) write_edge(v, v, 0);
+    if (graph.offsets[v] == graph.offsets[v + 1]) {
+      write_edge(v, v);
+      if (weighted) file.write("0\n");
+    }
     for (Index e = graph.offsets[v]; e < graph.offsets[v + 1]; ++e) {
-      if (graph.neighbours[e] > v) write_edge(v, graph.neighbours[e], weighted ? graph.edge_weights[e] : 1);
+      if (graph.neighbours[e] < v) continue;
+      write_edge(v, graph.neighbours[e]);
+      if (weighted) write_edge_value(graph, e, file);
     }
   });
 }

@@ -38,7 +38,8 @@ std::string by_meshio(const char* kind) {
 
 bool starts_like_gmsh(std::string_view bytes) {
   const std::string_view start = without_lead(bytes.substr(0, kSniffedBytes));
-  return start.starts_with("$MeshFormat") || start.starts_with("$Comments");
+  return start.starts_with("$MeshFormat") || start.starts_with("$Comments") ||
+         start.find("\n$MeshFormat") != std::string_view::npos;
 }
 
 std::optional<std::string> foreign_mesh_advice(const InputFile& file) {

@@ -45,4 +45,10 @@ void each_vertex_written(const HostGraph& graph, Workers& workers, const Body& b
   }
 }
 
+// As the input had it, and with a line end.
+inline void write_edge_value(const HostGraph& graph, Index entry, OutputFile& file) {
+  if (graph.real_edge_weights.values.empty()) return file.write(graph.edge_weights[entry], '\n');
+  file.write_real(graph.real_edge_weights.values[entry], '\n');
+}
+
 }  // namespace kerf::io

@@ -6,19 +6,12 @@
 
 #include "core/limits.hpp"
 #include "io/cell_types.hpp"
+#include "io/gmsh_cells.hpp"
 #include "io/gmsh_source.hpp"
 #include "io/parsers.hpp"
 
 namespace kerf::io {
 namespace {
-
-// Consecutive elements, less those below the highest dimension among them.
-struct CellBatch {
-  int dimension = 0;
-  Array<std::uint8_t> types;
-  Array<std::int64_t> tags;
-  Array<Vertex> nodes;
-};
 
 template <class Source>
 class GmshReader {
@@ -32,18 +25,21 @@ class GmshReader {
         read_nodes(line);
       } else if (line == "$Elements") {
         read_elements(line);
-      } else if (line[0] == '$' && !line.starts_with("$End")) {
-        skip_section(line);
-        continue;
+      } else if (line == "$Periodic") {
+        read_periodic();
       } else {
-        source_.fail(line.data(), join("expected a section such as $Nodes, but found ", shown(line)));
+        // Gmsh passes over any text between sections.
+        if (line[0] == '$' && !line.starts_with("$End")) skip_section(line);
+        continue;
       }
       if (const std::string_view end = source_.line(); end != end_of(line)) {
         source_.fail(end.data(), join("expected ", end_of(line), " after all that the section announces, but found ",
                                       end.empty() ? "the end of the file" : shown(end)));
       }
     }
-    gather_cells();
+    gather_cells(std::move(batches_), !has_blocks_, source_.name(), workers_, mesh_);
+    mesh_.coordinates.dimensions = 3;
+    number_periodic_nodes();
     return std::move(mesh_);
   }
 
@@ -179,6 +175,10 @@ class GmshReader {
     for (Vertex node = 0; node < mesh_.nodes; ++node) node_of_tag_[tags[node]] = node;
   }
 
+  [[nodiscard]] Vertex node_of(Index tag) const {
+    return tag < std::ssize(node_of_tag_) ? node_of_tag_[tag] : mesh_.node_ids.find(tag, mesh_.nodes).value_or(kNone);
+  }
+
   const CellType& known_type(const char* at, Index number) const {
     const CellType& type = cell_type(number);
     if (type.nodes == 0) {
@@ -189,13 +189,10 @@ class GmshReader {
   }
 
   void read_element(auto& cursor, Index tag, Index type_number, const CellType& type, CellBatch& batch) const {
-    if (type.dimension > batch.dimension) batch = {type.dimension};
-    const bool is_kept = type.dimension == batch.dimension;
+    const bool is_kept = type.dimension > 0;
     for (int i = 0; i < type.nodes; ++i) {
       const Index node_tag = cursor.size("a node of the element");
-      const Vertex node = node_tag < std::ssize(node_of_tag_)
-                              ? node_of_tag_[node_tag]
-                              : mesh_.node_ids.find(node_tag, mesh_.nodes).value_or(kNone);
+      const Vertex node = node_of(node_tag);
       if (node == kNone)
         source_.fail(cursor.at(), join("element ", tag, " has the node ", node_tag, ", which $Nodes lacks"));
       if (is_kept) batch.nodes.push_back(node);
@@ -248,53 +245,53 @@ class GmshReader {
     });
   }
 
-  void gather_cells() {
-    for (const CellBatch& batch : batches_) mesh_.dimension = std::max(mesh_.dimension, batch.dimension);
-    if (mesh_.dimension == 0) {
-      source_.fail(nullptr, "the file holds no lines, faces or volumes; 'gmsh -2' or 'gmsh -3' meshes a geometry");
-    }
-    std::erase_if(batches_, [&](const CellBatch& batch) { return batch.dimension < mesh_.dimension; });
-    Index cells = 0;
-    Index listed = 0;
-    for (const CellBatch& batch : batches_) {
-      cells += std::ssize(batch.types);
-      listed += std::ssize(batch.nodes);
-    }
-    checked_total(cells);
-    Array<Index> offsets{0};
-    offsets.reserve(cells + 1);
-    mesh_.element_nodes.reserve(listed);
-    mesh_.element_tags.reserve(cells);
-    for (CellBatch& batch : batches_) append(std::exchange(batch, {}), offsets);
-    mesh_.elements = static_cast<Vertex>(mesh_.types.size());
-    mesh_.offsets = Integers(std::move(offsets));
-    mesh_.coordinates.dimensions = 3;
-    if (mesh_.elements == cells) return;
-    workers_.warn(located(source_.name(), 0,
-                          join("a cell that is listed again for another physical group counts once (",
-                               cells - mesh_.elements, " in all)")));
+  Index count_record(const char* what) {
+    typename Source::Cursor cursor = source_.record(what);
+    const Index count = cursor.size(what);
+    source_.finish(cursor);
+    return count;
   }
 
-  void checked_total(Index cells) const {
-    if (cells > kMaxVertices)
-      source_.fail(nullptr, join("the file has ", cells, " cells; the limit is ", kMaxVertices));
-  }
-
-  // Version 2 repeats an element, under a new tag, for each further physical group that it is in.
-  void append(const CellBatch& batch, Array<Index>& offsets) {
-    Array<Vertex>& all = mesh_.element_nodes;
-    const Vertex* nodes = batch.nodes.data();
-    for (std::size_t i = 0; i < batch.types.size(); ++i) {
-      const int count = cell_type(batch.types[i]).nodes;
-      const bool repeats = !has_blocks_ && !all.empty() && mesh_.types.back() == batch.types[i] &&
-                           std::is_permutation(nodes, nodes + count, all.end() - count);
-      if (!repeats) {
-        for (int n = 0; n < count; ++n) all.push_back(nodes[n]);
-        offsets.push_back(std::ssize(all));
-        mesh_.types.push_back(batch.types[i]);
-        mesh_.element_tags.push_back(batch.tags[i]);
+  // Each link has two entities, a transformation, and pairs of tags. Version 2 has them as text even in a binary file.
+  void read_periodic() {
+    if (!has_blocks_) return read_periodic_lines();
+    for (Index links = count_record("the number of periodic links"); links > 0; --links) {
+      typename Source::Cursor entities = source_.record("a periodic link");
+      for (int i = 0; i < 3; ++i) entities.skip_integer("an entity of the link");
+      source_.finish(entities);
+      typename Source::Cursor matrix = source_.record("the link's transformation");
+      for (Index left = matrix.size("the length of the transformation"); left > 0; --left) matrix.real("a coefficient");
+      source_.finish(matrix);
+      for (Index pairs = count_record("the number of periodic nodes"); pairs > 0; --pairs) {
+        typename Source::Cursor pair = source_.record("a pair of periodic nodes");
+        for (int i = 0; i < 2; ++i) periodic_tags_.push_back(pair.size("a periodic node"));
+        source_.finish(pair);
       }
-      nodes += count;
+    }
+  }
+
+  void read_periodic_lines() {
+    for (Index links = count_line("periodic links"); links > 0; --links) {
+      source_.line();
+      if (const char* const at = source_.at(); !source_.line().starts_with("Affine")) source_.move_to(at);
+      for (Index pairs = count_line("periodic nodes"); pairs > 0; --pairs) {
+        const std::string_view line = source_.line();
+        const std::size_t gap = std::min(line.find_first_of(" \t"), line.size());
+        for (const std::string_view word : {line.substr(0, gap), trimmed(line.substr(gap))}) {
+          periodic_tags_.push_back(parse_whole(word).value_or(kNone));
+          if (periodic_tags_.back() < 0)
+            source_.fail(line.data(), join("expected two periodic nodes, but found ", shown(line)));
+        }
+      }
+    }
+  }
+
+  // Gmsh also lists the pairs of entities that it does not save, whose nodes are missing.
+  void number_periodic_nodes() {
+    for (std::size_t i = 0; i < periodic_tags_.size(); i += 2) {
+      const std::array pair{node_of(periodic_tags_[i]), node_of(periodic_tags_[i + 1])};
+      if (std::ranges::count(pair, kNone) == 0)
+        mesh_.periodic_nodes.insert(mesh_.periodic_nodes.end(), pair.begin(), pair.end());
     }
   }
 
@@ -307,6 +304,7 @@ class GmshReader {
   std::vector<std::int64_t> node_tags_;
   Array<Vertex> node_of_tag_;  // For tags with gaps, unless they are so sparse that a search must do.
   std::vector<CellBatch> batches_;
+  std::vector<Index> periodic_tags_;
 };
 
 struct GmshHeader {

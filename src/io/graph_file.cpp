@@ -126,6 +126,16 @@ void warn_of_losses(const HostGraph& graph, Format format, const std::string& pa
     workers.warn(located(path, 0, join("the ", name_of(format), " format ", loss)));
   };
   const bool has_rows = format == Format::kMetis || format == Format::kChaco || format == Format::kScotch;
+  const bool holds_reals = !has_rows && format != Format::kDimacs;
+  if (const std::vector<double>& scales = graph.real_edge_weights.scales; !scales.empty() && !holds_reals) {
+    warn(join("gets whole edge weights: the values times ", real_text(scales[0]), ", or less for extreme ones; ",
+              KERF_TERM_WEIGHT_SCALE, " sets the factor"));
+  }
+  if (const std::vector<double>& scales = graph.real_vertex_weights.scales; !scales.empty() && has_rows) {
+    std::string factors;
+    for (const double scale : scales) factors += (factors.empty() ? "" : ", ") + real_text(scale);
+    warn(join("gets whole vertex weights: the values times ", factors));
+  }
   if (has_rows && format != Format::kMetis && !graph.vertex_sizes.empty()) {
     warn("cannot hold vertex sizes; they are left out");
   }
@@ -195,6 +205,12 @@ HostGraph parse_graph(std::string_view bytes, const std::string& name, const Rea
 }
 
 void write_graph(const HostGraph& graph, const std::string& path, const WriteOptions& options) {
+  OutputFile file(path);
+  write_graph(graph, path, options, file);
+  file.commit();
+}
+
+void write_graph(const HostGraph& graph, const std::string& path, const WriteOptions& options, OutputFile& file) {
   std::optional<Format> format = options.format ? options.format : format_of_path(path);
   if (!format && is_standard_output(path)) format = Format::kMetis;
   if (!format) {
@@ -202,7 +218,6 @@ void write_graph(const HostGraph& graph, const std::string& path, const WriteOpt
                      "the extension names no format; use .graph, .mtx, .edges, .csv or .kerf, or name the format");
   }
   Workers workers(options.hooks);
-  OutputFile file(path);
   if (format == Format::kMetis || format == Format::kChaco) {
     write_metis(graph, format == Format::kChaco, file, workers);
   } else if (format == Format::kMatrixMarket) {
@@ -217,7 +232,7 @@ void write_graph(const HostGraph& graph, const std::string& path, const WriteOpt
     write_edge_list(graph, format == Format::kCsv, file, workers);
   }
   workers.report(1);
-  file.commit();
+  file.finish();
   warn_of_losses(graph, *format, path, workers);
 }
 

@@ -9,6 +9,7 @@
 
 #include "io/errors.hpp"
 #include "io/host_graph.hpp"
+#include "io/output_file.hpp"
 
 namespace kerf::io {
 
@@ -57,5 +58,7 @@ HostGraph parse_graph(std::string_view bytes, const std::string& name, const Rea
 
 // Through an OutputFile. Rows may be in any order.
 void write_graph(const HostGraph& graph, const std::string& path, const WriteOptions& options = {});
+// The same into the file that is open at `path`. The caller commits.
+void write_graph(const HostGraph& graph, const std::string& path, const WriteOptions& options, OutputFile& file);
 
 }  // namespace kerf::io

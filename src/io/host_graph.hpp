@@ -36,6 +36,14 @@ struct VertexIds {
   bool operator==(const VertexIds&) const = default;
 };
 
+// The values that weights were rounded from, in the same layout. Empty if the weights are the file's own.
+struct RealWeights {
+  Array<double> values;
+  std::vector<double> scales;  // The typical factor of the edges, or of each constraint.
+
+  bool operator==(const RealWeights&) const = default;
+};
+
 // CSR numbered from 0. As read it is symmetric with equal weights both ways, has ascending rows without loops or
 // repeats, and has totals within core/limits.hpp.
 struct HostGraph {
@@ -47,6 +55,9 @@ struct HostGraph {
   Integers vertex_weights;  // [vertex * constraints + constraint]
   Integers vertex_sizes;
   VertexIds ids;
+  RealWeights real_edge_weights;
+  RealWeights real_vertex_weights;
+  bool reorders_node_list = false;  // A list of the nodes gave them in another order than that of `ids`.
 
   [[nodiscard]] Index edges() const { return static_cast<Index>(neighbours.size()) / 2; }
 

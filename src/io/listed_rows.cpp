@@ -12,8 +12,11 @@ void RowPlaces::fail_asymmetric(const Rows& rows, Entry entry, const Removed& re
     text.fail(at, join("vertex ", v, " lists ", u, ", but vertex ", u, " (line ", other_line, ") does not list ", v,
                        "; ", KERF_TERM_SYMMETRIZE, " adds the missing direction of each edge"));
   }
-  text.fail(at, join("edge ", v, "-", u, " weighs ", rows.weight(rows.find(entry.row, entry.head).value_or(0)),
-                     " here but ", rows.weight(*reverse), " on line ", other_line,
+  const auto weight = [&](Index e) {
+    return rows.real_scale ? real_text(unpacked(rows.weight(e))) : join(rows.weight(e));
+  };
+  text.fail(at, join("edge ", v, "-", u, " weighs ", weight(rows.find(entry.row, entry.head).value_or(0)), " here but ",
+                     weight(*reverse), " on line ", other_line,
                      removed.repeats.count > 0 ? " (repeated neighbours add up)" : "", "; ", KERF_TERM_SYMMETRIZE,
                      " keeps the larger weight"));
 }

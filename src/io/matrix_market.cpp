@@ -185,20 +185,20 @@ HostGraph parse_matrix_market(const Text& text, const ReadOptions& options, Work
                [&](Index i) { arcs[i] = parse_entries(text, chunks[i], header, wants_weights(options)); });
   check_entry_count(text, header, arcs);
   if (wants_weights(options)) arcs = assembled(text, header, std::move(arcs), workers);
-  return graph_of_rows(rows_of_arcs(static_cast<Vertex>(header.order), std::move(arcs), options, text.name(), workers),
-                       text.name());
+  return graph_of_rows(rows_of_arcs(static_cast<Vertex>(header.order), std::move(arcs), options, workers), text.name());
 }
 
 void write_matrix_market(const HostGraph& graph, OutputFile& file, Workers& workers) {
   const bool weighted = !graph.edge_weights.empty();
-  file.write(join("%%MatrixMarket matrix coordinate ", weighted ? "integer" : "pattern", " symmetric\n", graph.vertices,
+  const char* const field = graph.real_edge_weights.values.empty() ? "integer" : "real";
+  file.write(join("%%MatrixMarket matrix coordinate ", weighted ? field : "pattern", " symmetric\n", graph.vertices,
                   " ", graph.vertices, " ", graph.edges(), "\n"));
   each_vertex_written(graph, workers, [&](Vertex v) {
     for (Index e = graph.offsets[v]; e < graph.offsets[v + 1]; ++e) {
       if (graph.neighbours[e] > v) continue;
       file.write(v + 1, ' ');
       file.write(graph.neighbours[e] + 1, weighted ? ' ' : '\n');
-      if (weighted) file.write(graph.edge_weights[e], '\n');
+      if (weighted) write_edge_value(graph, e, file);
     }
   });
 }

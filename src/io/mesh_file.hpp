@@ -19,11 +19,12 @@ struct HostMesh {
   Integers element_weights;  // [element * constraints + constraint]; empty if the file has none.
 
   // A METIS file has none of these.
-  int dimension = 0;                 // Of the elements.
+  int dimension = 0;                 // The highest of the elements.
   Array<std::uint8_t> types;         // See cell_types.hpp.
   Array<std::int64_t> element_tags;  // In the order of the file, like the elements.
   VertexIds node_ids;
   Coordinates coordinates;
+  std::vector<Vertex> periodic_nodes;  // Pairs of a node and the one that it is an image of.
 };
 
 // The elements with only their corners, or nothing if none has other nodes.

@@ -37,7 +37,7 @@ class Message {
   static constexpr std::array kApiWords{"options.format",       "options.symmetrize", "options.weights",
                                         "options.weight_scale", "options.header = 1", "options.header = 0",
                                         "options.text_ids",     "options.columns",    "options.nodes",
-                                        "options.vertices",     "kerf_mesh_read"};
+                                        "options.vertices",     "kerf_mesh_read",     "options.weight_columns"};
 
   std::string text_;
   std::vector<std::pair<std::size_t, kerf_term>> terms_;  // With their places in the text.

@@ -90,6 +90,8 @@ NodeList::NodeList(const Text& text, char separator, bool text_ids) : text_(text
   check_id_count(std::ssize(cells[0]), text.name());
   if (*table.first().line() == '"') drop_guards(cells);
   numbering_ = number_listed(cells[0], text_ids);
+  ascends_ = std::ranges::is_sorted(
+      cells[0], {}, [&](std::string_view id) { return find_exact_id(numbering_.ids, numbering_.vertices, id); });
 }
 
 void NodeList::check_first_row(const Numbering& used) const {

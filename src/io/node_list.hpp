@@ -18,10 +18,12 @@ class NodeList {
   [[nodiscard]] const Numbering& numbering() const { return numbering_; }
   // Fails if the first row could be a header, given the ids that the edges use.
   void check_first_row(const Numbering& used) const;
+  [[nodiscard]] bool ascends() const { return ascends_; }
 
  private:
   const Text& text_;
   Numbering numbering_;
+  bool ascends_ = true;
   const char* doubtful_row_ = nullptr;
   std::string doubtful_id_;
 };

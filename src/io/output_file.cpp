@@ -186,6 +186,8 @@ void OutputFile::write(std::int64_t number, char after) {
   state.filled += end + 1 - begin;
 }
 
+void OutputFile::write_real(double number, char after) { write(real_text(number) + after); }
+
 void OutputFile::finish() {
   State& state = *state_;
   if (state.finished) return;

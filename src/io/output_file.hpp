@@ -23,6 +23,7 @@ class OutputFile {
   // Buffered.
   void write(std::string_view bytes);
   void write(std::int64_t number, char after);
+  void write_real(double number, char after);
 
   // Gets every byte to the disk, and ends the writing. To replace several files together, finish all and then commit
   // all.
@@ -53,5 +54,14 @@ void reserve_standard_streams();
 // For programs, not libraries. SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGPIPE remove uncommitted files and then end the
 // process as they would have, and a file size limit becomes a SystemError.
 void discard_output_on_signals();
+
+// While it lives, those signals wait. A signal mask would not do, since any other thread could take the signal.
+class DeferredSignals {
+ public:
+  DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals();
+};
 
 }  // namespace kerf::io

@@ -16,7 +16,8 @@ HostMesh parse_metis_mesh(const Text& text, std::optional<MeshFormat> format, Wo
 std::vector<Part> parse_partition(const Text& text, Vertex vertices, const VertexIds& ids, const PartitionRules& rules);
 std::vector<double> parse_targets(const Text& text, Part parts, int constraints);
 std::vector<Sum> parse_ceilings(const Text& text, Part parts, int constraints);
-VertexWeights parse_vertex_weights(const Text& text, Vertex vertices, const VertexIds& ids, const Workers& workers);
+VertexWeights parse_vertex_weights(const Text& text, Vertex vertices, const VertexIds& ids,
+                                   const std::vector<std::string>& chosen = {});
 Coordinates parse_coordinates(const Text& text, Vertex vertices, const VertexIds& ids);
 
 // The files of one row per vertex are small next to the graph, and need no threads.

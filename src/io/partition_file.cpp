@@ -21,10 +21,10 @@ std::optional<int> part_column(const VertexTable& table, const PartitionRules& r
 }
 
 // A row that merely has a bad part must not pass for a header, unless the number of rows would show the loss.
-bool is_unnamed_header(const Cells& row, Vertex vertices, const VertexIds& ids, const PartitionRules& rules) {
+bool is_unnamed_header(const Cells& row, Vertex vertices, const VertexIds& ids) {
   if (row.used() > 1 && row[0].empty()) return true;
   if (row.used() == 0 || row.is_number(row.used() - 1)) return false;
-  return row.used() == 1 ? !rules.allow_growth : !find_id(ids, vertices, row.exact(0));
+  return row.used() == 1 || !find_id(ids, vertices, row.exact(0));
 }
 
 // Steps past a title and a header.
@@ -33,7 +33,7 @@ Columns find_columns(const Text& text, VertexTable& table, Vertex vertices, cons
   table.skip_title([&](const VertexTable& rest) { return part_column(rest, rules) && rest.first().used() > 1; });
   const Cells& first = table.first();
   const auto named_part = part_column(table, rules);
-  if (named_part || is_unnamed_header(first, vertices, ids, rules)) {
+  if (named_part || is_unnamed_header(first, vertices, ids)) {
     const int size = first.used();
     const int part = named_part.value_or(size - 1);
     if (size > 2 && !named_part)
@@ -75,22 +75,15 @@ std::vector<Part> parse_partition(const Text& text, Vertex vertices, const Verte
                                   const PartitionRules& rules) {
   VertexTable table(text, vertices, ids);
   const Columns columns = find_columns(text, table, vertices, ids, rules);
-  const bool partial = rules.allow_growth || (columns.id && rules.allow_free);
   if (table.first().used() == 0) text.fail(text.last_line(), join("the file holds no ", noun_of(rules), "s"));
 
   std::vector<Part> labels(vertices, kNone);
   std::vector<bool> taken(rules.labels == Labels::kPositions ? rules.parts : 0);
-  const char* expected_line = table.first().line();
-  table.each_row(columns.id, partial, [&](Vertex v, const Cells& row) {
+  table.each_row(columns.id, columns.id && rules.allow_gaps, [&](Vertex v, const Cells& row) {
     if (row.used() > columns.most) {
       text.fail(row.line(), join("this row has ", row.used(), " columns; expected one ", noun_of(rules),
                                  " a line, or rows of id and ", noun_of(rules)));
     }
-    // Where the number of rows proves nothing, a gap could be a vertex that lost its part.
-    if (partial && !columns.id && row.line() != expected_line && trimmed(text.line(expected_line)).empty()) {
-      text.fail(expected_line, "a blank line among the parts; write -1 for a vertex without one");
-    }
-    expected_line = text.next_line(row.line());
     labels[v] = parse_part(text, row, columns.part, rules);
     if (taken.empty()) return;
     if (taken[labels[v]]) text.fail(row.line(), join("an earlier row has position ", labels[v], " too"));

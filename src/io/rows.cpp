@@ -20,6 +20,10 @@ Sum add_capped(Sum a, Sum b) {
   return std::min(kCap, std::min(a, kCap) + std::min(b, kCap));
 }
 
+Sum add_weights(const Rows& rows, Sum a, Sum b) {
+  return rows.real_scale ? packed(unpacked(a) + unpacked(b)) : add_capped(a, b);
+}
+
 void note(Findings& findings, const Findings& more) {
   if (more.count > 0 && (findings.count == 0 || more.first.row < findings.first.row)) findings.first = more.first;
   findings.count += more.count;
@@ -75,7 +79,7 @@ Rows merged(const Rows& rows, Vertex first_row, Repeats rule, bool weighted, Wor
   const auto is_new = [&](Index v, Index e) {
     return rows.heads[e] != first_row + v && (e == rows.offsets[v] || rows.heads[e] != rows.heads[e - 1]);
   };
-  Rows result;
+  Rows result{.real_scale = rows.real_scale};
   result.offsets.resize(rows.offsets.size());
   result.offsets[0] = 0;
   workers.each_block(rows.count(), [&](Index first, Index last) {
@@ -97,7 +101,7 @@ Rows merged(const Rows& rows, Vertex first_row, Repeats rule, bool weighted, Wor
           if (weighted) result.weights[to] = rows.weight(e);
         } else if (weighted && rows.heads[e] != first_row + v) {
           Sum& weight = result.weights[to];
-          weight = rule == Repeats::kAdd ? add_capped(weight, rows.weight(e)) : std::max(weight, rows.weight(e));
+          weight = rule == Repeats::kAdd ? add_weights(rows, weight, rows.weight(e)) : std::max(weight, rows.weight(e));
         }
       }
     }
@@ -185,6 +189,7 @@ Rows symmetrized(const Rows& rows, Workers& workers) {
       }
     });
   });
+  both.real_scale = rows.real_scale;
   tidy(both, Repeats::kKeepHeaviest, workers);
   return both;
 }
@@ -205,23 +210,22 @@ Rows rows_of_places(Vertex vertices, const std::vector<Arcs>& arcs, Workers& wor
   return rows;
 }
 
-Rows rows_of_arcs(Vertex vertices, std::vector<Arcs> arcs, const ReadOptions& options, const std::string& file,
-                  Workers& workers) {
+Rows rows_of_arcs(Vertex vertices, std::vector<Arcs> arcs, const ReadOptions& options, Workers& workers) {
   const bool weighted = wants_weights(options);
-  const WeightScale scale = weighted ? choose_scale(arcs, options.weight_scale, file, workers) : WeightScale();
   workers.aim_at(0.75);
   Rows rows = gathered(vertices, weighted, [&](const auto& add) {
     workers.each(static_cast<Index>(arcs.size()), [&](Index chunk) {
       const auto& [ends, values] = arcs[chunk];
       for (std::size_t i = 0; 2 * i < ends.size(); ++i) {
         if (ends[2 * i] == ends[2 * i + 1]) continue;
-        add(ends[2 * i], ends[2 * i + 1], weighted ? scale.weight(values[i]) : 1);
+        add(ends[2 * i], ends[2 * i + 1], weighted ? packed(values[i]) : 1);
         // Without weights the directions need not be told apart, which saves a second sort.
         if (!weighted) add(ends[2 * i + 1], ends[2 * i], 1);
       }
     });
   });
   arcs.clear();
+  if (weighted) rows.real_scale = options.weight_scale;
   workers.aim_at(0.95);
   tidy(rows, weighted ? Repeats::kAdd : Repeats::kKeepHeaviest, workers);
   if (weighted) return symmetrized(rows, workers);
@@ -237,8 +241,18 @@ Integers checked_weights(Array<Sum> weights, int columns, const std::string& fil
   return Integers(std::move(weights));
 }
 
+void set_vertex_values(HostGraph& graph, Array<double> values, int constraints) {
+  graph.constraints = constraints;
+  graph.vertex_weights = Integers(whole_vertex_weights(std::move(values), constraints, graph.real_vertex_weights));
+}
+
 HostGraph graph_of_rows(Rows rows, const std::string& file) {
   HostGraph graph;
+  if (rows.real_scale) {
+    Array<double> values(rows.weights.size());
+    std::ranges::transform(std::exchange(rows.weights, {}), values.begin(), unpacked);
+    rows.weights = whole_edge_weights(std::move(values), *rows.real_scale, file, graph.real_edge_weights);
+  }
   graph.vertices = static_cast<Vertex>(rows.count());
   graph.offsets = Integers(std::move(rows.offsets));
   graph.neighbours = std::move(rows.heads);

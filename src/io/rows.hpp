@@ -1,6 +1,7 @@
 // Adjacency rows as a file listed them, and the steps that make a graph of them.
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <string>
 
@@ -11,10 +12,16 @@ namespace kerf::io {
 // A matrix or a mesh names its size without listing every row or node. It may leave out this many.
 inline constexpr Index kMaxUnlisted = 4'000'000;
 
+// The bits of values from 0 up are ordered as the values are, so rows sort and compare them like whole weights.
+inline Sum packed(double value) { return std::bit_cast<Sum>(value + 0.0); }  // Adding turns -0 into 0.
+inline double unpacked(Sum bits) { return std::bit_cast<double>(bits); }
+
 struct Rows {
   Array<Index> offsets;
   Array<Vertex> heads;
   Array<Sum> weights;  // 0 or more. Empty if all are 1.
+  // Set if `weights` holds real values, as `packed` gives them: the factor that is asked for, or 0.
+  std::optional<double> real_scale;
 
   [[nodiscard]] Index count() const { return static_cast<Index>(offsets.size()) - 1; }
   [[nodiscard]] Sum weight(Index entry) const { return weights.empty() ? 1 : weights[entry]; }
@@ -58,10 +65,9 @@ struct Arcs {
 // Rows of the arcs as they are, repeats included, sorted by head and weight. An entry's weight is its arc's place.
 Rows rows_of_places(Vertex vertices, const std::vector<Arcs>& arcs, Workers& workers);
 
-// Tidy and symmetric. If the options ask for weights, the values are scaled to whole numbers, those of repeats are
-// added, and the heavier direction counts.
-Rows rows_of_arcs(Vertex vertices, std::vector<Arcs> arcs, const ReadOptions& options, const std::string& file,
-                  Workers& workers);
+// Tidy and symmetric. If the options ask for weights, the values of repeats are added, and the heavier direction
+// counts.
+Rows rows_of_arcs(Vertex vertices, std::vector<Arcs> arcs, const ReadOptions& options, Workers& workers);
 
 inline bool wants_weights(const ReadOptions& options) {
   return options.weights || options.weight_scale != 0 || options.columns.size() == 3;
@@ -69,6 +75,9 @@ inline bool wants_weights(const ReadOptions& options) {
 
 // Refuses weights [item * columns + column] if a column adds up to more than the engine takes.
 Integers checked_weights(Array<Sum> weights, int columns, const std::string& file, const char* what);
+
+// Gives the graph these weights [vertex * constraints + constraint] in place of its own.
+void set_vertex_values(HostGraph& graph, Array<double> values, int constraints);
 
 // From tidy, symmetric rows.
 HostGraph graph_of_rows(Rows rows, const std::string& file);

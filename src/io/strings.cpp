@@ -1,8 +1,11 @@
 #include "io/strings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <ranges>
 #include <sstream>
 
 namespace kerf::io {
@@ -36,21 +39,40 @@ std::optional<std::int64_t> parse_round_number(std::string_view text) {
   return parse_all<std::int64_t>(text[0] + std::string(text[4] - '0', '0'));
 }
 
+// The bytes of the first character, or 0 if they are no UTF-8, or a control, or one that cannot be seen.
+std::size_t visible_letter(std::string_view text) {
+  using Range = std::pair<char32_t, char32_t>;
+  constexpr std::array kHidden{Range{0, 0x1F},        Range{0x7F, 0xA0},     Range{0x200B, 0x200F},
+                               Range{0x2028, 0x202F}, Range{0x2060, 0x2069}, Range{0xFEFF, 0xFEFF}};
+  const std::u8string bytes(text.begin(), text.begin() + std::min<std::ptrdiff_t>(std::ssize(text), 4));
+  std::mbstate_t state{};
+  const char8_t* end = bytes.data();
+  char32_t letter = 0;
+  char32_t* written = nullptr;
+  std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic())
+      .in(state, bytes.data(), bytes.data() + bytes.size(), end, &letter, &letter + 1, written);
+  const bool is_hidden =
+      std::ranges::any_of(kHidden, [&](Range range) { return letter >= range.first && letter <= range.second; });
+  return is_hidden ? 0 : end - bytes.data();
+}
+
 }  // namespace
 
 std::string shown(std::string_view text) {
-  constexpr std::size_t kLongest = 40;
+  constexpr int kLongest = 40;
   constexpr std::string_view kHexDigits = "0123456789abcdef";
   std::string result = "'";
-  for (const char c : text.substr(0, kLongest)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= ' ' && byte <= '~') {
-      result += c;
+  for (int count = 0; count < kLongest && !text.empty(); ++count) {
+    const std::size_t length = visible_letter(text);
+    if (length > 0) {
+      result += text.substr(0, length);
     } else {
+      const auto byte = static_cast<unsigned char>(text[0]);
       result += {'\\', 'x', kHexDigits[byte / 16], kHexDigits[byte % 16]};
     }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return result + (text.size() > kLongest ? "...'" : "'");
+  return result + (text.empty() ? "'" : "...'");
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -70,14 +92,9 @@ std::string lower_case(std::string_view text) {
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> items(1);
-  for (const char c : text) {
-    if (c == separator) {
-      items.emplace_back();
-    } else {
-      items.back() += c;
-    }
-  }
+  std::vector<std::string> items;
+  for (const auto item : std::views::split(text, separator)) items.emplace_back(item.begin(), item.end());
+  if (items.empty()) items.emplace_back();
   return items;
 }
 
@@ -85,6 +102,11 @@ std::string extension_of(std::string_view path) {
   std::string name = lower_case(path);
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
   return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
+std::string real_text(double number) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
 
 std::optional<double> parse_real(std::string_view text) {

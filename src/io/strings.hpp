@@ -28,6 +28,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 // With its dot and in lower case, less any ".gz". Empty if there is none.
 std::string extension_of(std::string_view path);
 
+// The shortest that reads back as the same number.
+std::string real_text(double number);
+
 // A finite decimal number. One that is too small for a double is 0.
 std::optional<double> parse_real(std::string_view text);
 // A 64-bit integer, also as programs print one that they held as a real: "3.0", "3.000e+00" and R's "1e+05".

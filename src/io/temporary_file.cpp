@@ -26,6 +26,12 @@ namespace {
 
 std::atomic<TemporarySlot*> newest_slot;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
+// Whichever of the handler and DeferredSignals leaves kIdle first goes ahead. Above 0 it is a signal that waits.
+constexpr int kIdle = 0;
+constexpr int kDeferring = -1;
+constexpr int kEnding = -2;
+std::atomic<int> signal_state = kIdle;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
 // Looks at only a few for a free one, so that opening a file for each of many parts takes linear time.
 TemporarySlot* take_slot() {
   constexpr int kMostTried = 16;
@@ -49,6 +55,11 @@ TemporarySlot* enlist(const std::string& path) {
 }
 
 void discard_and_end(int signal_number) {
+  int state = kIdle;
+  while (!signal_state.compare_exchange_weak(state, state == kIdle ? kEnding : signal_number)) {
+    if (state != kIdle && state != kDeferring) return;
+  }
+  if (state == kDeferring) return;
   for (const TemporarySlot* slot = newest_slot; slot != nullptr; slot = slot->older) {
     if (slot->owner == getpid()) unlink(slot->path.data());
   }
@@ -88,6 +99,15 @@ void TemporaryFile::forget() {
   }
   slot_ = nullptr;
   path_.clear();
+}
+
+DeferredSignals::DeferredSignals() {
+  // Otherwise another thread is ending the process.
+  for (int idle = kIdle; !signal_state.compare_exchange_strong(idle, kDeferring); idle = kIdle) pause();
+}
+
+DeferredSignals::~DeferredSignals() {
+  if (const int waiting = signal_state.exchange(kIdle); waiting > 0) std::raise(waiting);
 }
 
 void discard_output_on_signals() {

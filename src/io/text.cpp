@@ -25,16 +25,14 @@ Text::Text(InputFile file, Index lines_left_out) : file_(std::move(file)), lines
 
   std::string_view content(bytes.data(), size);
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  while (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
+  if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
   begin_ = content.data();
   end_ = begin_ + content.size() + 1;
 
   if (content.empty()) fail(nullptr, "the file is empty");
-  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF")) {
-    fail(begin_, "the file is in UTF-16; save it as UTF-8");
-  }
   if (const std::size_t zero = content.find('\0'); zero != std::string_view::npos) {
-    fail(begin_ + zero, "a zero byte: this is not UTF-8 text (unpack an archive; save a workbook as CSV)");
+    fail(begin_ + zero,
+         "a zero byte: this is not UTF-8 text (save UTF-16 as UTF-8 and a workbook as CSV; unpack an archive)");
   }
   const std::string start = lower_case(content.substr(0, 16));
   if (start.starts_with("<html") || start.starts_with("<!doctype") || start.starts_with("<?xml")) {

@@ -14,9 +14,9 @@ namespace kerf::io {
 enum class Labels { kParts, kPositions };
 
 struct PartitionRules {
-  Part parts = 0;             // Every part is below this; 0 for any number.
-  bool allow_free = false;    // Takes -1, and gives it to the vertices that a table of ids leaves out.
-  bool allow_growth = false;  // The file may end early; the remaining vertices get -1.
+  Part parts = 0;           // Every part is below this; 0 for any number.
+  bool allow_free = false;  // Takes -1.
+  bool allow_gaps = false;  // A table of ids may leave out vertices, which get -1.
   Labels labels = Labels::kParts;
 };
 
@@ -42,14 +42,14 @@ std::vector<Sum> read_ceilings(const std::string& path, Part parts, int constrai
 
 struct VertexWeights {
   int constraints = 1;
-  Integers values;  // [vertex * constraints + constraint]
+  Array<double> values;  // [vertex * constraints + constraint]
+  bool has_ids = false;
 };
 
-// A table of ids and their weights, or one weight per line. Decimals are scaled to whole numbers, with a warning.
-VertexWeights read_vertex_weights(const std::string& path, Vertex vertices, const VertexIds& ids,
-                                  const Hooks& hooks = {});
-// Puts them in place of the graph's own, with a warning if it has any.
-void load_vertex_weights(HostGraph& graph, const std::string& path, const Hooks& hooks);
+// Reads a table of ids and their weights, or one weight per line, in place of the graph's own. `columns` has names, or
+// numbers from 1; without any, all but the id's are weights.
+void load_vertex_weights(HostGraph& graph, const std::string& path, const std::vector<std::string>& columns,
+                         const Hooks& hooks);
 // Gives each vertex its number of neighbours as a further weight. `file` is the graph's, for messages.
 void add_degree_weight(HostGraph& graph, const std::string& file);
 

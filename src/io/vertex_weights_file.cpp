@@ -4,8 +4,8 @@
 #include "core/limits.hpp"
 #include "io/id_cells.hpp"
 #include "io/parsers.hpp"
+#include "io/rows.hpp"
 #include "io/vertex_table.hpp"
-#include "io/weight_scale.hpp"
 
 namespace kerf::io {
 namespace {
@@ -34,14 +34,30 @@ bool names_weights(const VertexTable& table, Vertex vertices, const VertexIds& i
   return table.id_column() && !find_id(ids, vertices, row.exact(0));
 }
 
+// A name in the header, or a number from 1.
+int chosen_column(const Text& text, const Cells& first, const std::string& choice, bool has_header) {
+  for (int i = 0; has_header && i < first.used(); ++i) {
+    if (first[i] == trimmed(choice)) return i;
+  }
+  for (int i = 0; has_header && i < first.used(); ++i) {
+    if (lower_case(first[i]) == lower_case(trimmed(choice))) return i;
+  }
+  const Index number = parse_whole(trimmed(choice)).value_or(0);
+  if (number >= 1 && number <= first.used()) return static_cast<int>(number - 1);
+  text.fail(first.line(), join(KERF_TERM_WEIGHT_COLUMNS, " has ", shown(choice), ", but there is no such column in ",
+                               shown(trimmed(text.line(first.line())))));
+}
+
 // Steps past a title and a header.
-WeightColumns find_weight_columns(const Text& text, VertexTable& table, Vertex vertices, const VertexIds& ids) {
+WeightColumns find_weight_columns(const Text& text, VertexTable& table, Vertex vertices, const VertexIds& ids,
+                                  const std::vector<std::string>& chosen) {
   table.skip_title([](const VertexTable& rest) { return rest.id_column() && rest.first().used() > 1; });
   const Cells& first = table.first();
   const bool has_header = names_weights(table, vertices, ids);
   WeightColumns columns{.most = first.used()};
   if (first.used() > 1) columns.id = has_header ? table.id_column().value_or(0) : 0;
-  for (int i = 0; i < first.used(); ++i) {
+  for (const std::string& choice : chosen) columns.weights.push_back(chosen_column(text, first, choice, has_header));
+  for (int i = 0; chosen.empty() && i < first.used(); ++i) {
     const bool numbers_rows = has_header && i == 0 && (first[i].empty() || plain_name(first[i]) == "unnamed0");
     if (i != columns.id && !numbers_rows) columns.weights.push_back(i);
   }
@@ -60,7 +76,7 @@ double parse_vertex_weight(const Text& text, const Cells& row, int column, Decim
   if (!value) value = truth_value(row[column]);
   if (!value) {
     text.fail(row.line(), join("expected a weight in column ", column + 1, ", a number or true or false, but found ",
-                               shown(row[column])));
+                               shown(row[column]), "; ", KERF_TERM_WEIGHT_COLUMNS, " picks other columns"));
   }
   if (*value < 0) text.fail(row.line(), join("a vertex weight cannot be negative, but is ", shown(row[column])));
   return *value;
@@ -68,35 +84,35 @@ double parse_vertex_weight(const Text& text, const Cells& row, int column, Decim
 
 }  // namespace
 
-VertexWeights parse_vertex_weights(const Text& text, Vertex vertices, const VertexIds& ids, const Workers& workers) {
+VertexWeights parse_vertex_weights(const Text& text, Vertex vertices, const VertexIds& ids,
+                                   const std::vector<std::string>& chosen) {
   VertexTable table(text, vertices, ids);
-  const WeightColumns columns = find_weight_columns(text, table, vertices, ids);
-  std::vector<Arcs> values(columns.weights.size());
-  for (Arcs& constraint : values) constraint.values.resize(vertices);
+  const WeightColumns columns = find_weight_columns(text, table, vertices, ids, chosen);
+  const std::size_t constraints = columns.weights.size();
+  Array<double> values(vertices * constraints);
   Decimals decimals;
   table.each_row(columns.id, false, [&](Vertex v, const Cells& row) {
     if (row.used() > columns.most) {
       text.fail(row.line(), join("this row has ", row.used(), " columns, but the first has ", columns.most));
     }
-    for (std::size_t c = 0; c < values.size(); ++c) {
-      values[c].values[v] = parse_vertex_weight(text, row, columns.weights[c], decimals);
+    for (std::size_t c = 0; c < constraints; ++c) {
+      values[v * constraints + c] = parse_vertex_weight(text, row, columns.weights[c], decimals) + 0.0;
     }
   });
   decimals.check(text);
-  const auto constraints = static_cast<int>(values.size());
-  return {constraints, checked_weights(whole_vertex_weights(std::move(values), text.name(), workers), constraints,
-                                       text.name(), "the vertex weights")};
+  return {.constraints = static_cast<int>(constraints), .values = std::move(values), .has_ids = columns.id.has_value()};
 }
 
-VertexWeights read_vertex_weights(const std::string& path, Vertex vertices, const VertexIds& ids, const Hooks& hooks) {
-  return parse_vertex_weights(load_text(path), vertices, ids, Workers(hooks));
-}
-
-void load_vertex_weights(HostGraph& graph, const std::string& path, const Hooks& hooks) {
-  VertexWeights weights = read_vertex_weights(path, graph.vertices, graph.ids, hooks);
+void load_vertex_weights(HostGraph& graph, const std::string& path, const std::vector<std::string>& columns,
+                         const Hooks& hooks) {
+  VertexWeights weights = parse_vertex_weights(load_text(path), graph.vertices, graph.ids, columns);
+  if (graph.reorders_node_list && !weights.has_ids) {
+    throw InputError(path, 0,
+                     join("these rows could follow the order of ", KERF_TERM_NODES,
+                          " or the ascending order of the ids; start each row with its id"));
+  }
   if (!graph.vertex_weights.empty()) Workers(hooks).warn(located(path, 0, "these weights replace the graph's own"));
-  graph.constraints = weights.constraints;
-  graph.vertex_weights = std::move(weights.values);
+  set_vertex_values(graph, std::move(weights.values), weights.constraints);
 }
 
 void add_degree_weight(HostGraph& graph, const std::string& file) {
@@ -104,15 +120,20 @@ void add_degree_weight(HostGraph& graph, const std::string& file) {
   if (before == kMaxConstraints) {
     throw InputError(file, 0, join("the degree would be weight ", before + 1, " of a vertex; the limit is ", before));
   }
-  Array<Sum> weights;
-  weights.reserve(graph.vertices * (before + 1));
-  for (Vertex v = 0; v < graph.vertices; ++v) {
-    for (Index c = 0; c < before; ++c) {
-      weights.push_back(graph.vertex_weights.empty() ? 1 : graph.vertex_weights[v * before + c]);
+  const auto with_degrees = [&]<class T>(Array<T> table, const auto& weight_at) {
+    table.reserve(graph.vertices * (before + 1));
+    for (Vertex v = 0; v < graph.vertices; ++v) {
+      for (Index c = 0; c < before; ++c) table.push_back(weight_at(v * before + c));
+      table.push_back(static_cast<T>(graph.offsets[v + 1] - graph.offsets[v]));
     }
-    weights.push_back(graph.offsets[v + 1] - graph.offsets[v]);
+    return table;
+  };
+  const Integers& whole = graph.vertex_weights;
+  graph.vertex_weights = Integers(with_degrees(Array<Sum>(), [&](Index i) { return whole.empty() ? 1 : whole[i]; }));
+  if (RealWeights& real = graph.real_vertex_weights; !real.values.empty()) {
+    real.values = with_degrees(Array<double>(), [&](Index i) { return real.values[i]; });
+    real.scales.push_back(1);
   }
-  graph.vertex_weights = Integers(std::move(weights));
   ++graph.constraints;
 }
 

@@ -1,33 +1,29 @@
-// Turns decimal values into whole weights.
+// Turns real values into whole weights.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <functional>
-#include <string>
-#include <vector>
+#include <kerf/files.h>
 
-#include "io/rows.hpp"
+#include <array>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "io/host_graph.hpp"
 
 namespace kerf::io {
 
+// kerf_weight_scales documents these.
 struct WeightScale {
-  double factor = 1;
-
-  // Only 0 becomes 0, so that no edge that counts gets lost.
-  [[nodiscard]] Sum weight(double value) const {
-    return value == 0 ? 0 : std::max<Sum>(1, std::llround(value * factor));
-  }
+  std::array<double, KERF_WEIGHT_BINS> factors{};
+  double typical = 1;
 };
+WeightScale choose_scale(std::span<const Index, KERF_WEIGHT_BINS> counts, bool of_edges,
+                         const std::function<bool(double factor)>& are_whole);
 
-// See kerf_weight_scale. `largest` is finite.
-int choose_exponent(double largest, const std::function<bool(double factor)>& are_whole);
-double power_of_ten(int exponent);
-
-// `asked`, unless it is 0. Whole values stay as they are while they fit. Loops play no part; `ends` may be empty.
-WeightScale choose_scale(const std::vector<Arcs>& arcs, double asked, const std::string& file, Workers& workers);
-
-// From the values of each constraint, which gets its own scale, to [vertex * constraints + constraint].
-Array<Sum> whole_vertex_weights(std::vector<Arcs> by_constraint, const std::string& file, const Workers& workers);
+// Both fill `real`, unless the weights are the values themselves. A factor that is `asked` for, and so is not 0, sets
+// the unit, so `real` then stays empty too.
+Array<Sum> whole_edge_weights(Array<double> values, double asked, const std::string& file, RealWeights& real);
+// Of [vertex * constraints + constraint]. Each constraint gets its own scale.
+Array<Sum> whole_vertex_weights(Array<double> values, int constraints, RealWeights& real);
 
 }  // namespace kerf::io

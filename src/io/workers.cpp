@@ -11,6 +11,8 @@
 #include <thread>
 
 #include "core/failure.hpp"
+#include "core/float_environment.hpp"
+#include "core/threads.hpp"
 
 namespace kerf::io {
 namespace {
@@ -37,6 +39,7 @@ void Workers::each(Index count, const std::function<void(Index)>& body) {
   std::mutex failure_lock;
 
   const auto work = [&] {
+    const DefaultFloatEnvironment arithmetic;
     for (Index i = next++; i < failed_at; i = next++) {
       try {
         body(i);
@@ -52,11 +55,12 @@ void Workers::each(Index count, const std::function<void(Index)>& body) {
       }
     }
   };
+  const int threads = count <= 1 ? 1 : affordable_threads(threads_);
   // One thread must stay out of OpenMP, which hangs in a forked child.
-  if (threads_ == 1 || count <= 1) {
+  if (threads == 1) {
     work();
   } else {
-#pragma omp parallel num_threads(threads_)
+#pragma omp parallel num_threads(threads)
     work();
   }
   if (failure) std::rethrow_exception(failure);

@@ -1,6 +1,8 @@
 #include "partition/balance.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -100,6 +102,9 @@ class Constraint {
   [[nodiscard]] std::string name() const {
     return rules_.imbalances.size() == 1 ? "" : " in constraint " + std::to_string(index_);
   }
+  [[nodiscard]] std::string text(Sum weight) const {
+    return weight_text(weight, rules_.weight_scales.empty() ? 1 : rules_.weight_scales[index_]);
+  }
 
   template <class T>
   [[nodiscard]] std::vector<T> column(const std::vector<T>& table) const {
@@ -115,8 +120,8 @@ class Constraint {
       for (Sum& ceiling : ceilings) ceiling = std::min(ceiling, total_);
       const auto room = std::accumulate(ceilings.begin(), ceilings.end(), Huge{0});
       if (room < total_) {
-        throw Failure(Cause::kBadArgument, "ceilings add up to " + std::to_string(static_cast<Sum>(room)) + name() +
-                                               ", but the vertices weigh " + std::to_string(total_));
+        throw Failure(Cause::kBadArgument, "ceilings add up to " + text(static_cast<Sum>(room)) + name() +
+                                               ", but the vertices weigh " + text(total_));
       }
       if (rules_.shares.empty()) {
         if (room < kLargestDenominator) return whole_fractions(ceilings);
@@ -135,8 +140,8 @@ class Constraint {
     bounds.ceiling = rules_.ceilings[at(part)];
     if (bounds.ceiling >= bounds.target) return;
     throw Failure(Cause::kBadArgument, "ceilings allow part " + std::to_string(part) + " a weight of " +
-                                           std::to_string(bounds.ceiling) + name() + ", below its target of " +
-                                           std::to_string(bounds.target) +
+                                           text(bounds.ceiling) + name() + ", below its target of " +
+                                           text(bounds.target) +
                                            "; give targets that fit, or a ceiling for every part and no targets");
   }
 
@@ -146,6 +151,14 @@ class Constraint {
 };
 
 }  // namespace
+
+std::string weight_text(Sum weight, double scale) {
+  if (scale == 1) return std::to_string(weight);
+  constexpr int kDigits = 12;
+  std::array<char, 32> text{};
+  const double value = static_cast<double>(weight) / scale;
+  return {text.data(), std::to_chars(text.data(), &text.back(), value, std::chars_format::general, kDigits).ptr};
+}
 
 Balance make_balance(const BalanceRules& rules, const std::vector<Sum>& totals) {
   const std::size_t size = rules.parts * totals.size();

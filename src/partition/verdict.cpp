@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "partition/balance.hpp"
+
 namespace kerf {
 namespace {
 
@@ -32,11 +34,12 @@ std::vector<kerf_violation> find_violations(const Request& request, const Measur
   each_weight([&](Index part, int c, Sum weight, const Bounds& bounds) {
     if (weight > bounds.ceiling) found.push_back({KERF_RULE_CEILING, c, part, weight, bounds.ceiling});
   });
-  if (request.floor_is_required) {
-    each_weight([&](Index part, int c, Sum weight, const Bounds& bounds) {
-      if (weight < bounds.floor) found.push_back({KERF_RULE_MIN_WEIGHT, c, part, weight, bounds.floor});
-    });
-  }
+  each_weight([&](Index part, int c, Sum weight, const Bounds& bounds) {
+    // An empty part is named as such.
+    if (weight < bounds.floor && (request.floor_is_required || measures.vertices[part] > 0)) {
+      found.push_back({KERF_RULE_MIN_WEIGHT, c, part, weight, bounds.floor});
+    }
+  });
   for (Index part = 0; request.connected && part < request.parts; ++part) {
     if (measures.pieces[part] > 1) found.push_back({KERF_RULE_CONNECTED, kNone, part, measures.pieces[part], 1});
   }
@@ -45,11 +48,11 @@ std::vector<kerf_violation> find_violations(const Request& request, const Measur
 
 Sum shortfall(const kerf_violation& miss) { return std::abs(miss.actual - miss.bound); }
 
-std::string describe(const kerf_violation& miss, const Request& request, const Measures& measures) {
+std::string describe(const kerf_violation& miss, const Request& request, const Measures& measures, double scale) {
   const std::string part = "part " + to_string(miss.part);
-  const std::string weighs = part + " weighs " + to_string(miss.actual) +
+  const std::string weighs = part + " weighs " + weight_text(miss.actual, scale) +
                              (request.total_weights.size() > 1 ? " in constraint " + to_string(miss.constraint) : "") +
-                             ", " + to_string(shortfall(miss));
+                             ", " + weight_text(shortfall(miss), scale);
   switch (miss.rule) {
     case KERF_RULE_FIXED:
       return part + " lacks " + to_string(miss.actual) + " of its fixed vertices";
@@ -60,9 +63,10 @@ std::string describe(const kerf_violation& miss, const Request& request, const M
              " is empty";
     }
     case KERF_RULE_CEILING:
-      return weighs + " above its ceiling of " + to_string(miss.bound);
+      return weighs + " above its ceiling of " + weight_text(miss.bound, scale);
     case KERF_RULE_MIN_WEIGHT:
-      return weighs + " below its minimum weight of " + to_string(miss.bound);
+      return weighs + (request.floor_is_required ? " below its minimum weight of " : " below its floor of ") +
+             weight_text(miss.bound, scale);
     default:
       return "of " + to_string(std::reduce(measures.pieces.begin(), measures.pieces.end())) + " pieces in all, " +
              part + " has " + to_string(miss.actual) + " and is not connected";
@@ -71,7 +75,7 @@ std::string describe(const kerf_violation& miss, const Request& request, const M
 
 }  // namespace
 
-Verdict judge(const Request& request, const Measures& measures) {
+Verdict judge(const Request& request, const Measures& measures, const std::vector<double>& weight_scales) {
   Verdict verdict{find_violations(request, measures)};
   struct Kind {
     const kerf_violation* worst = nullptr;
@@ -82,13 +86,18 @@ Verdict judge(const Request& request, const Measures& measures) {
     Kind& kind = kinds[{miss.rule, miss.constraint}];
     if (++kind.others == 0 || shortfall(miss) > shortfall(*kind.worst)) kind.worst = &miss;
   }
+  const auto is_only_warned_of = [&](const kerf_violation& miss) {
+    return miss.rule == KERF_RULE_MIN_WEIGHT && !request.floor_is_required;
+  };
   for (const auto& [key, kind] : kinds) {
-    if (!verdict.message.empty()) verdict.message += "; ";
-    verdict.message += describe(*kind.worst, request, measures);
+    std::string& text = is_only_warned_of(*kind.worst) ? verdict.warning : verdict.message;
+    if (!text.empty()) text += "; ";
+    text += describe(*kind.worst, request, measures, key.second == kNone ? 1 : weight_scales[key.second]);
     if (kind.others == 0) continue;
-    verdict.message += " (" + to_string(kind.others) + (kind.others == 1 ? " more part misses" : " more parts miss");
-    verdict.message += " this too)";
+    text +=
+        " (" + to_string(kind.others) + (kind.others == 1 ? " more part misses" : " more parts miss") + " this too)";
   }
+  std::erase_if(verdict.violations, is_only_warned_of);
   return verdict;
 }
 

@@ -85,7 +85,9 @@ TEST_F(Files, TablesTakeTheCallersOwnIds) {
   kerf_graph_file ids{.struct_size = sizeof ids, .id_numbers = view(numbers)};
   Numbers labels(3);
   saved("id,part\n70,2\n10,1\n", "p.csv");
-  ASSERT_EQ(kerf_labels_read("p.csv", &ids, KERF_LABELS_MAY_BE_FREE, 3, nullptr, output(labels)), KERF_OK);
+  ASSERT_EQ(
+      kerf_labels_read("p.csv", &ids, KERF_LABELS_MAY_BE_FREE | KERF_LABELS_MAY_LACK_IDS, 3, nullptr, output(labels)),
+      KERF_OK);
   EXPECT_THAT(labels, ElementsAre(1, -1, 2));
   EXPECT_EQ(kerf_labels_read("p.csv", &ids, KERF_LABELS_MAY_BE_FREE, 2, nullptr, output(labels)), KERF_BAD_FILE);
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <cstdlib>
 #include <limits>
 #include <thread>
@@ -241,6 +242,18 @@ TEST(Devices, SayWhyThereIsNoGpu) {
   options.device = KERF_DEVICE_CUDA;
   EXPECT_EQ(refusal(KERF_NO_DEVICE, [&] { Context{options}; }), automatic.device_reason());
   EXPECT_EQ(kerf_gpu_description(options.device_index), nullptr);
+}
+
+TEST(Partition, RunsInAProgramThatTrapsFloatingPointErrors) {
+  constexpr int kTraps = FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW;
+  const std::vector<std::int32_t> no_edges(11, 0);
+  Options options;
+  options.parts = 2;
+  options.objective = KERF_OBJECTIVE_VOLUME;
+  feenableexcept(kTraps);
+  const Partition found = Context().partition(GraphView::csr(view(no_edges), {}), options);
+  EXPECT_EQ(fedisableexcept(kTraps), kTraps);
+  EXPECT_EQ(found.result->largest_part, 5);
 }
 
 }  // namespace

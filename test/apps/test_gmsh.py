@@ -66,7 +66,8 @@ class Gmsh(ProgramTest):
             return [float(word) for word in piece.find(path).text.split()]
 
         self.assertEqual(values("Points/*"), [x for _, place in sorted(mesh.points.items()) for x in place])
-        self.assertEqual(values("Cells/*[@Name='connectivity']"), [node - 1 for cell in mesh.cells for node in cell])
+        cells = [[cell[i] for i in (0, 2, 1, 3, 5, 4)] if len(cell) == 6 else cell for cell in mesh.cells]
+        self.assertEqual(values("Cells/*[@Name='connectivity']"), [node - 1 for cell in cells for node in cell])
         self.assertEqual(values("Cells/*[@Name='offsets']"), list(itertools.accumulate(map(len, mesh.cells))))
         self.assertEqual(values("Cells/*[@Name='types']"), [{4: 10, 5: 12, 6: 13, 7: 14}[t] for t in mesh.types])
         self.assertEqual(values("CellData/*"), self.labels("m.msh.epart.3"))

@@ -123,7 +123,7 @@ class Habits(ProgramTest):
             self.assertIn("Bad file descriptor", self.in_shell(f"kerf partition {graph} 2 -o p {outputs}", 1).stderr)
             self.assertEqual(list(self.files()), [graph])
         self.in_shell(f"kerf partition {graph} 2 -o p --json >&-", 1)
-        self.assertEqual(len(self.labels("p")), 36)
+        self.assertEqual(list(self.files()), [graph])
         self.in_shell("kerf check - <&-", 1)
 
     def test_two_names_of_one_file_are_refused(self) -> None:

@@ -141,7 +141,7 @@ TEST(Chaco, HasVertexNumbersLongRowsAndDecimalWeights) {
                 {
                     {"3 2 100\n2 1 3\n1 2\n3 2\n", ":2: expected the vertex number 1, but found 2"},
                     {"2 1 100\n1 2\n5 1\n", ":3: expected the vertex number 2", {.format = Format::kChaco}},
-                    {"3 2 101\n1 2 1.5\n2 1 1.5\n2 3 1\n3 2 2\n", ":3: edge 2-3 weighs 10 here but 20 on line 5"},
+                    {"3 2 101\n1 2 1.5\n2 1 1.5\n2 3 1\n3 2 2\n", ":3: edge 2-3 weighs 1 here but 2 on line 5"},
                     {"2 1 1\n2 -0.5\n1 -0.5\n", ":2: an edge weight cannot be negative"},
                     {"3 1 10\n0.5 2\n1 1\n", ":3: the file ends after 2 rows"},
                 });
@@ -197,7 +197,7 @@ TEST(MatrixMarket, TakesEveryFieldAndSymmetry) {
           {matrix("real general", "2 1 -1e-400\n3 2 4\n"), "1-2:0 2-3:4", weights},
           {matrix("real general", "2 1 0.1-999\n3 2 1D-99999\n"), "1-2:0 2-3:0", weights},
           {matrix("real symmetric", "2 1 0.25\n3 2 1.5D0\n"), "1-2:25 2-3:150", weights},
-          {matrix("real symmetric", "2 1 1e-30\n3 2 3.14159265\n"), "1-2:1 2-3:314159", weights},
+          {matrix("real symmetric", "2 1 1e-30\n3 2 3.14159265\n"), "1-2:1 2-3:3142", weights},
           {matrix("real symmetric", "2 1 0.26\n3 2 0\n"), "1-2:3 2-3:0", {.weight_scale = 10}},
       });
   expect_errors("m.mtx",
@@ -235,7 +235,7 @@ TEST(EdgeList, TakesTheWaysInWhichProgramsSaveThem) {
                    {"10 9\n9 8\n", "10-9 8-9", {.text_ids = true}},
                    {"1 2 {'weight': 4}\n2 3 {'color': 'red', 'weight': 5}\n", "1-2:4 2-3:5", weights},
                    {"1;2;0,5\n2;3;1,25\n", "1-2:50 2-3:125", weights},
-                   {"1,2,\"1,250.5\"\n2,3,\"1,000,000.0\"\n", "1-2:1251 2-3:1000000", weights},
+                   {"1,2,\"1,250.5\"\n2,3,\"1,000,000.0\"\n", "1-2:12505 2-3:10000000", weights},
                    {"1;2;1.250,5\n2;3;2\u00A0000\n3;4;3\u202F000,5\n", "1-2:12505 2-3:20000 3-4:30005", weights},
                    {"99999,1e+05\n100001,1e+05\n", "99999-100000 100000-100001"},
                    {"1 2 3\n1 2 4\n2 1 5\n", "1-2:7", weights},
@@ -385,8 +385,8 @@ TEST(Binary, NoticesEveryFlippedBitAndEveryTruncation) {
     }
   }
   std::string later = stored;
-  later[8] = 2;
-  expect_errors("g.kerf", {{later, "has version 2; this release reads version 1"}});
+  later[8] = 3;
+  expect_errors("g.kerf", {{later, "has version 3; this release reads up to version 2"}});
 }
 
 // Each file as it is, and with seeded changes.

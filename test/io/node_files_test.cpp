@@ -47,21 +47,25 @@ TEST_F(NodeFiles, AnEdgeToAnUnlistedNodeIsNamed) {
 }
 
 TEST_F(NodeFiles, VertexWeightsGoByIdOrByLine) {
-  const VertexIds ids{.names = {"a", "b", "c"}};
+  const auto weighed = [&](const std::string& text) {
+    HostGraph graph{.vertices = 3, .ids = {.names = {"a", "b", "c"}}};
+    load_vertex_weights(graph, saved(text), {}, {});
+    return graph;
+  };
   for (const char* text : {"c,3,0\na,1,1\nb,2,0\n", "cost;id;train\n2;b;False\n1;a;TRUE\n3;c;false\n",
                            ",node,cost,train\n0,a,0.1,1\n1,b,0.2,0\n2,c,0.3,0\n"}) {
-    const VertexWeights read = read_vertex_weights(saved(text), 3, ids);
+    const HostGraph read = weighed(text);
     EXPECT_EQ(read.constraints, 2) << text;
-    EXPECT_EQ(read.values, Integers(Array<std::int32_t>{1, 1, 2, 0, 3, 0})) << text;
+    EXPECT_EQ(read.vertex_weights, Integers(Array<std::int32_t>{1, 1, 2, 0, 3, 0})) << text;
   }
-  EXPECT_EQ(read_vertex_weights(saved("4\n5\n6\n"), 3, ids).values, Integers(Array<std::int32_t>{4, 5, 6}));
+  EXPECT_EQ(weighed("4\n5\n6\n").vertex_weights, Integers(Array<std::int32_t>{4, 5, 6}));
   for (const auto& one : {std::pair{"a,1\nb,-2\nc,1\n", "file:2: a vertex weight cannot be negative"},
                           {"a,1\nb,1\nc,much\n", "file:3: expected a weight in column 2"},
                           {"a,1\nb,1,2\nc,1\n", "file:2: this row has 3 columns"},
                           {"a,1\nb,1\nd,1\n", "file:3: the graph has no vertex 'd'"},
                           {"a,1\nb,1\na,1\n", "file:3: "},
                           {"a,1\nb,1\n", "'c'"}}) {
-    EXPECT_THAT(message_of([&] { read_vertex_weights(saved(one.first), 3, ids); }), HasSubstr(one.second));
+    EXPECT_THAT(message_of([&] { weighed(one.first); }), HasSubstr(one.second));
   }
 }
 

@@ -40,16 +40,19 @@ TEST_F(VertexFiles, PartitionsReadAsOtherToolsWriteThem) {
 }
 
 TEST_F(VertexFiles, FixedAndStartingPartsMayLeaveVerticesOut) {
-  EXPECT_EQ(read_partition(saved("1\n-1\n0\n"), 3, {}, {.allow_free = true}), (Parts{1, -1, 0}));
-  EXPECT_EQ(read_partition(saved("id,part\n30,1\n"), 3, {.numbers = {10, 20, 30}}, {.allow_free = true}),
-            (Parts{-1, -1, 1}));
-  const PartitionRules growing{.allow_free = true, .allow_growth = true};
-  EXPECT_EQ(read_partition(saved("1\n0\n"), 3, {}, growing), (Parts{1, 0, -1}));
-  expect_errors([&](const std::string& path) { read_partition(path, 3, {}, growing); },
-                {{"1\n\n0\n", "file:2: a blank line"},
+  EXPECT_EQ(read_partition(saved("1\n-1\n0\n"), 3, {}, {.allow_free = true, .allow_gaps = true}), (Parts{1, -1, 0}));
+  EXPECT_EQ(
+      read_partition(saved("id,part\n30,1\n"), 3, {.numbers = {10, 20, 30}}, {.allow_free = true, .allow_gaps = true}),
+      (Parts{-1, -1, 1}));
+  const PartitionRules as_start{.allow_free = true};
+  EXPECT_EQ(read_partition(saved("1\n0\n-1\n"), 3, {}, as_start), (Parts{1, 0, -1}));
+  expect_errors([&](const std::string& path) { read_partition(path, 3, {}, as_start); },
+                {{"1\n0\n", "file:2: the file ends after 2 rows"},
+                 {"id,part\n1,1\n2,0\n", "vertex '3' has none"},
+                 {"1\n\n0\n", "the file ends after 2 rows"},
                  {"1\n-2\n", "file:2: the part is -2"},
                  {"1\n#N/A\n0\n", "file:2: expected a part"},
-                 {"#N/A\n0\n", "file:1: expected a part"},
+                 {"#N/A\n0\n0\n", "the file ends after 2 rows"},
                  {"1,NA\n2,0\n", "file:1: expected a part"},
                  {"id,part", "file:1: the file holds no parts"}});
 }

@@ -368,6 +368,12 @@ class Environment(Case):
 
 @unittest.skipUnless(ctypes.util.find_library("metis") == "libmetis.so.5", "needs METIS 5.1.0")
 class Preloaded(Case):
+    def test_it_brings_no_cxx_runtime_that_would_shut_out_a_newer_one(self) -> None:
+        environment = os.environ | {"LD_PRELOAD": str(Metis().path)}
+        loaded = subprocess.run(["cat", "/proc/self/maps"], env=environment, capture_output=True, text=True).stdout
+        self.assertIn("libkerf.so", loaded)
+        self.assertNotIn("libstdc++", loaded)
+
     def test_mesh_graphs_equal_those_of_metis(self):
         real = Metis(library=ctypes.CDLL("libmetis.so.5"))
         for common in (None, 1, 2, 3):

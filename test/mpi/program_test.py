@@ -41,6 +41,40 @@ class MpiTest(ProgramTest):
 
 
 class Labels(MpiTest):
+    def test_real_weights_give_the_cut_of_one_process(self) -> None:
+        self.write("g.csv", [f"{v},{(v * 7 + 1) % 300},{1 / (v + 3)}" for v in range(300)])
+        self.kerf("convert", "g.csv", "g.kerf", "--weights")
+        self.expect_the_same(2, "g.kerf", 3)
+
+    def test_ranks_compare_their_arguments_and_files(self) -> None:
+        def run(first: list[str], second: list[str], code: int) -> str:
+            program = [BIN / "kerf-mpi", "partition", "g.graph", 2]
+            ranks = [
+                1,
+                "-wdir",
+                self.folder / "a",
+                *program,
+                *first,
+                ":",
+                "-n",
+                1,
+                "-wdir",
+                self.folder / "b",
+                *program,
+            ]
+            return self.run_program(LOCAL_RANKS, *ranks, *second, code=code, timeout=60).stderr
+
+        for folder in "ab":
+            (self.folder / folder).mkdir()
+            self.write(f"{folder}/g.graph", ["4 2 10", "1 2", "1 1", "1 4", "1 3"])
+            self.write(f"{folder}/start", [0, 0, 1, 1])
+        run(["--threads", "2"], ["--device=cpu"], 0)
+        for flags in (["--from", "start"], ["--subdomains", "s"], ["--help"]):
+            self.assertIn("all ranks need the same arguments", run(flags, [], 2))
+            self.assertIn("all ranks need the same arguments", run([], flags, 2))
+        self.write("b/g.graph", ["4 2 10", "1 2", "1 1", "2 4", "2 3"])
+        self.assertIn("g.graph has other contents on rank 1", run([], [], 2))
+
     def test_any_number_of_ranks_gives_the_labels_of_one_process(self):
         self.kerf("generate", "grid", "40x40x40", "-o", "cube.graph")
         for ranks in (1, 2, 3, 8):

@@ -21,7 +21,7 @@ foreach(width "" 64)
   target_include_directories(${name} PRIVATE
     ${CMAKE_CURRENT_BINARY_DIR}/include${width} ${PROJECT_SOURCE_DIR}/compat/parmetis/package)
   target_link_libraries(${name} PRIVATE kerf_test_options kerf_parmetis${width} kerf_shared)
-  # The library must see the program's operator new.
+  # The library must see the program's malloc.
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
   kerf_allow_unity(${name})
 endforeach()

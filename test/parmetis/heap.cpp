@@ -1,10 +1,11 @@
 #include "parmetis/heap.hpp"
 
+#include <dlfcn.h>
 #include <malloc.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <new>
+#include <cstring>
 
 namespace kerf::test {
 namespace {
@@ -17,19 +18,31 @@ struct Heap {
   std::int64_t failing = -1;
 };
 thread_local Heap heap;
+thread_local bool is_watching = false;
+
+// The libraries have their own operator new, so their allocations are known by who calls malloc.
+bool is_watched(const void* caller) {
+  Dl_info library{};
+  return is_watching && dladdr(caller, &library) != 0 && std::strstr(library.dli_fname, "/libkerf") != nullptr;
+}
+
+void watch(const std::function<void()>& work) {
+  is_watching = true;
+  work();
+  is_watching = false;
+}
 
 }  // namespace
 
 std::int64_t peak_bytes_of(const std::function<void()>& work) {
   heap = {};
-  work();
+  watch(work);
   return heap.peak;
 }
 
 std::int64_t count_allocations(const std::function<void()>& work, std::int64_t failing) {
   heap = {.failing = failing};
-  work();
-  heap.failing = -1;
+  watch(work);
   return heap.allocations;
 }
 
@@ -37,17 +50,24 @@ std::int64_t count_allocations(const std::function<void()>& work, std::int64_t f
 
 using kerf::test::heap;
 
-void* operator new(std::size_t bytes) {
-  void* const memory = heap.allocations++ == heap.failing ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1));
-  if (memory == nullptr) throw std::bad_alloc();
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-*): glibc's names.
+extern "C" {
+void* __libc_malloc(std::size_t bytes);
+void __libc_free(void* memory);
+
+[[gnu::visibility("default")]] void* malloc(std::size_t bytes) noexcept {
+  if (!kerf::test::is_watched(__builtin_return_address(0))) return __libc_malloc(bytes);
+  if (heap.allocations++ == heap.failing) return nullptr;
+  void* const memory = __libc_malloc(bytes);
   heap.bytes += static_cast<std::int64_t>(malloc_usable_size(memory));
   heap.peak = std::max(heap.peak, heap.bytes);
   return memory;
 }
 
-void operator delete(void* memory) noexcept {
-  heap.bytes -= static_cast<std::int64_t>(malloc_usable_size(memory));
-  std::free(memory);
+[[gnu::visibility("default")]] void free(void* memory) noexcept {
+  if (kerf::test::is_watched(__builtin_return_address(0)))
+    heap.bytes -= static_cast<std::int64_t>(malloc_usable_size(memory));
+  __libc_free(memory);
 }
-
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory); }
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, readability-inconsistent-*)

@@ -238,7 +238,7 @@ TEST(Partitioning, MeetsPartWeightsInVertexWeights) {
 
 TEST(Partitioning, BalancesSeveralWeights) {
   const auto weight_at = [](PetscInt i) -> PetscInt { return i % 2 == 0 || i / 2 < kCells / 3 ? 1 : 0; };
-  const std::vector<PetscReal> targets{0.5, 0.25, 0.5, 0.75};
+  const std::vector<PetscReal> targets{0.25, 0.75};
   Grid grid({.parts = 2, .leaves_rank_empty = true});
   EXPECT_DONE(MatPartitioningSetNumberVertexWeights(grid.part, 2));
   EXPECT_DONE(MatPartitioningSetVertexWeights(grid.part, petsc_copy(grid.own(weight_at, 2))));
@@ -246,7 +246,7 @@ TEST(Partitioning, BalancesSeveralWeights) {
   const Indices labels = grid.apply();
   for (const PetscInt c : {0, 1}) {
     const auto fractions = fractions_of(labels, 2, [&](PetscInt v) { return weight_at(2 * v + c); });
-    for (const PetscInt p : {0, 1}) EXPECT_LE(fractions[p], 1.032 * targets[2 * p + c]);
+    for (const PetscInt p : {0, 1}) EXPECT_LE(fractions[p], 1.032 * targets[p]);
   }
 }
 

@@ -32,8 +32,7 @@ def test_labels_are_the_command_lines(weighted, tmp_path, flags, options):
     scipy.io.mmwrite(path, matrix)
     expected = command_line_labels("partition", path, 6, "--weights", *flags)
     assert kerf.partition(matrix, 6, **options).labels.tolist() == expected
-    with pytest.warns(UserWarning, match="multiplied by 1e4.*; weight_scale sets"):
-        graph = kerf.read_graph(path, weights=True)
+    graph = kerf.read_graph(path, weights=True)
     assert kerf.partition(graph, 6, **options).labels.tolist() == expected
 
 

@@ -125,22 +125,22 @@ def test_attributes_by_name():
     [
         ([2.0, 3e9], 1, 2),
         ([0.25, 0.1], 100, 0.25),
-        ([1 / 3, 1], 1e6, 0.333333),
-        ([1e-30, 20.5], 1e4, 1e-4),
+        ([1 / 3, 1], 1e6, 1 / 3),
+        ([1e-30, 20.5], 100, 1e-30),
         ([0, 0.5], 10, 0),
-        ([1e20, 3e20], 1e-15, 1e20),
+        ([1e20, 3e20], 1e-6, 1e20),
     ],
 )
 def test_float_weights_are_scaled_by_a_power_of_ten(array, weights, scale, cut):
     found = kerf.evaluate(array([[0, 1], [1, 2]]), [0, 1, 1], edge_weights=array(weights))
-    assert (found.edge_scale, found.cut) == (scale, pytest.approx(cut))
+    assert (found.edge_scale, found.cut) == (scale, pytest.approx(cut, rel=1e-6, abs=0))
 
 
 def test_scaled_weights_come_back_in_the_callers_units(weighted):
     tenths = weighted / 10
     assert kerf.partition(tenths, 4).labels.tolist() == kerf.partition(weighted, 4).labels.tolist()
     assert np.allclose(kerf.build_graph(tenths).to_scipy().toarray(), tenths.toarray())
-    assert kerf.evaluate(([0, 1, 2], [1, 0], [0.26, 0.26]), [0, 1], weight_scale=10).cut == 0.3
+    assert kerf.evaluate(([0, 1, 2], [1, 0], [0.26, 0.26]), [0, 1], weight_scale=10).cut == 0.26
     weights = [[0.29, 1], [0.3, 1]]
     found = kerf.evaluate(
         ([0, 1, 2], [1, 0]),
@@ -224,7 +224,13 @@ def test_cupy_arrays_pass_through_dlpack_on_the_current_stream(weighted, monkeyp
     functions = {name: on_device(getattr(np, name)) for name in ("asarray", "ascontiguousarray", "zeros", "arange")}
     cuda = types.SimpleNamespace(Device=nullcontext, get_current_stream=lambda: types.SimpleNamespace(ptr=42))
     cupy = types.SimpleNamespace(
-        ndarray=DeviceArray, cuda=cuda, finfo=np.finfo, searchsorted=np.searchsorted, **functions
+        ndarray=DeviceArray,
+        cuda=cuda,
+        finfo=np.finfo,
+        frexp=np.frexp,
+        bincount=np.bincount,
+        searchsorted=np.searchsorted,
+        **functions,
     )
     monkeypatch.setitem(sys.modules, "cupy", cupy)
     matrix = weighted / 10 + scipy.sparse.eye_array(402) / 3

@@ -2,6 +2,8 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
+from pathlib import Path
 
 import kerf
 import meshio
@@ -63,3 +65,19 @@ def test_a_metis_4_mesh_needs_its_format(tmp_path):
         kerf.read_mesh(path)
     assert kerf.read_mesh(path, format="metis4").element_nodes.tolist() == [0, 1, 2, 1, 2, 3]
     assert kerf.read_mesh(path, format="metis").element_weights.tolist() == [1, 2]
+
+
+def test_shells_beams_and_periodic_nodes_are_those_of_kerfs_reader(tmp_path: Path) -> None:
+    if shutil.which("gmsh") is None:
+        pytest.skip("gmsh is not installed")
+    script = tmp_path / "m.geo"
+    more = """Periodic Surface{2} = {1} Translate{2, 0, 0};
+        Extrude {0, -1, 0} { Curve{9}; } Point(50) = {0, 0, -1}; Line(50) = {2, 50};"""
+    script.write_text(f"{BOX}{more}\n")
+    subprocess.run(["gmsh", "-3", "-v", "0", script], check=True)
+    own, other = kerf.read_mesh(tmp_path / "m.msh"), meshio.read(tmp_path / "m.msh", "gmsh")
+    assert set(own.element_dimensions) == {1, 2, 3}
+    assert np.array_equal(kerf.mesh_graph(own).neighbours, kerf.mesh_graph(other).neighbours)
+    assert kerf.mesh_graph(own).edges > kerf.mesh_graph(replace(own, periodic_nodes=None)).edges
+    found = kerf.partition_mesh(other, 1, detailed=True)
+    assert (found.partition.pieces, found.node_labels.min()) == (1, 0)

@@ -64,9 +64,7 @@ def test_few_neighbours_relieve_the_busiest_part():
 
 
 def test_a_missed_constraint_warns_at_the_caller():
-    with pytest.warns(
-        kerf.ConstraintWarning, match="weighs 95, 43 above its ceiling of 52.*multiplied by 10"
-    ) as caught:
+    with pytest.warns(kerf.ConstraintWarning, match="weighs 9.5, 4.3 above its ceiling of 5.2") as caught:
         found = kerf.partition(np.array([[0], [1]]), 2, vertex_weights=[9.5, 0.6])
     assert caught[0].filename == __file__
     assert not found.feasible
@@ -143,3 +141,10 @@ def test_the_package_needs_only_numpy():
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"scipy", "torch", "networkx", "typing_extensions"} & set(run.stdout.split())
     assert run.stderr == ""
+
+
+def test_a_part_below_the_default_floor_is_named() -> None:
+    path = np.stack([np.arange(58), np.arange(1, 59)])
+    with pytest.warns(kerf.FloorWarning, match="weighs 1, 4 below its floor of 5"):
+        found = kerf.partition(path, 6, num_vertices=60, connected=True, imbalance=0.2)
+    assert (found.feasible, found.message, found.violations) == (True, "", [])

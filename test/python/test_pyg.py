@@ -133,3 +133,28 @@ def test_clusters_keep_as_many_edges_as_metis(example):
         return sum(part.num_edges for seed in (1, 2, 3) for part in example.make_clusters(data, method, 64, seed)[0])
 
     assert kept("kerf") >= kept("METIS")
+
+
+@pytest.mark.parametrize("sparse_format", ["csr", "csc"])
+def test_a_batch_may_have_no_edges(sparse_format: str) -> None:
+    ring = torch.stack([torch.arange(80), (torch.arange(80) + 1) % 80])
+    data = Data(x=torch.arange(120)[:, None], edge_index=ring, edge_attr=torch.ones(80, 3))
+    batches = list(kerf.pyg.ClusterLoader(kerf.pyg.ClusterData(data, 12, log=False, sparse_format=sparse_format)))
+    assert min(batch.num_edges for batch in batches) == 0
+    assert sorted(torch.cat([batch.x for batch in batches]).flatten().tolist()) == list(range(120))
+    assert all(batch.edge_attr.shape == (batch.num_edges, 3) and batch.validate() for batch in batches)
+
+
+def test_saved_parts_have_the_attributes_of_a_data(tmp_path: Path) -> None:
+    edges = torch.tensor([[0, 1], [1, 2]])
+    data = Data(x=torch.eye(3), edge_index=edges, y=torch.arange(3), edge_attr=torch.ones(2, 4), classes=7)
+    data.train_mask, data.names = torch.tensor([True, False, True]), ["a", "b", "c"]
+    kerf.save_parts(data, [0, 0, 1], tmp_path / "parts")
+    part = np.load(tmp_path / "parts/part_1.npz")
+    assert [part[f"node/{name}"].tolist() for name in ("y", "train_mask", "names")] == [
+        [2, 1],
+        [True, False],
+        ["c", "b"],
+    ]
+    assert (part["node/x"].shape, part["edge/edge_attr"].shape) == ((2, 3), (1, 4))
+    assert np.load(tmp_path / "parts/extras.npz")["graph/classes"] == 7

@@ -2,6 +2,7 @@
 #include "api/arguments.hpp"
 #include "api/files/loaded.hpp"
 #include "api/files/views.hpp"
+#include "core/float_environment.hpp"
 #include "core/limits.hpp"
 #include "io/strings.hpp"
 #include "io/weight_scale.hpp"
@@ -17,6 +18,11 @@ struct LoadedGraph : kerf_graph_file {
     id_numbers = view(host.ids.numbers);
     id_names = names.empty() ? nullptr : names.data();
     first_id = host.ids.first;
+    edge_values = view(host.real_edge_weights.values);
+    edge_scale = view(host.real_edge_weights.scales);
+    vertex_values = view(host.real_vertex_weights.values);
+    vertex_scales = view(host.real_vertex_weights.scales);
+    reorders_nodes = host.reorders_node_list ? 1 : 0;
   }
 
   io::HostGraph host;
@@ -36,8 +42,13 @@ io::HostGraph cleaned_copy(kerf_context* context, const kerf_graph* graph, const
 }  // namespace
 
 kerf_graph_file* publish_file(const FileCall& call, io::HostGraph graph) {
-  if (const std::string weights = FileCall::text_or_empty(call.options().vertex_weights); !weights.empty()) {
-    io::load_vertex_weights(graph, weights, call.hooks("read"));
+  const std::string weights = FileCall::text_or_empty(call.options().vertex_weights);
+  const std::string columns = FileCall::text_or_empty(call.options().weight_columns);
+  if (!weights.empty()) {
+    io::load_vertex_weights(graph, weights, columns.empty() ? std::vector<std::string>() : io::split(columns, ','),
+                            call.hooks("read"));
+  } else if (!columns.empty()) {
+    refuse_argument("weight_columns needs vertex_weights");
   }
   if (call.options().balance_degree != 0) io::add_degree_weight(graph, call.path());
   return new LoadedGraph(std::move(graph));
@@ -91,8 +102,13 @@ kerf_status kerf_graph_write(kerf_context* context, const char* path, const kerf
   });
 }
 
-double kerf_weight_scale(double largest, int (*are_whole)(double factor, void* user), void* user) {
-  if (!std::isfinite(largest) || are_whole == nullptr) return 1;
-  return kerf::io::power_of_ten(
-      kerf::io::choose_exponent(largest, [=](double factor) { return are_whole(factor, user) != 0; }));
+double kerf_weight_scales(const int64_t* counts, int32_t of_edges, int (*are_whole)(double factor, void* user),
+                          void* user, double* factors) {
+  if (counts == nullptr || are_whole == nullptr || factors == nullptr) return 1;
+  const kerf::DefaultFloatEnvironment arithmetic;
+  const kerf::io::WeightScale scale =
+      kerf::io::choose_scale(std::span<const int64_t, KERF_WEIGHT_BINS>(counts, KERF_WEIGHT_BINS), of_edges != 0,
+                             [=](double factor) { return are_whole(factor, user) != 0; });
+  std::ranges::copy(scale.factors, factors);
+  return scale.typical;
 }

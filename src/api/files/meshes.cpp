@@ -6,6 +6,8 @@
 #include "api/files/views.hpp"
 #include "api/mesh/argument.hpp"
 #include "core/limits.hpp"
+#include "io/cell_types.hpp"
+#include "io/mesh_sides.hpp"
 #include "io/strings.hpp"
 
 namespace kerf {
@@ -21,8 +23,14 @@ struct LoadedMesh : kerf_mesh_file {
         types(host.types.begin(), host.types.end()) {
     linear.common_nodes = greater(host.dimension, 1);
     std::vector<std::int64_t>& tags = host.node_ids.numbers;
-    if (host.dimension > 0 && tags.empty()) {
-      for (Vertex node = 0; node < host.nodes; ++node) tags.push_back(host.node_ids.first + node);
+    for (Vertex node = static_cast<Vertex>(tags.size()); node < host.nodes; ++node)
+      tags.push_back(host.node_ids.first + node);
+    for (const std::uint8_t type : host.types) dimensions.push_back(io::cell_type(type).dimension);
+    if (std::ranges::count(dimensions, host.dimension) == std::ssize(dimensions)) dimensions = {};
+    for (MeshView* shape : {&whole, &linear}) {
+      shape->element_dimensions = view(dimensions);
+      shape->periodic_nodes = view(host.periodic_nodes);
+      shape->node_ids = view(tags);
     }
     struct_size = sizeof(kerf_mesh_file);
     mesh = &whole;
@@ -32,7 +40,7 @@ struct LoadedMesh : kerf_mesh_file {
     dimension = host.dimension;
     element_types = view(types);
     element_tags = view(host.element_tags);
-    node_tags = view(tags);
+    if (host.dimension > 0) node_tags = view(tags);
     coordinates = view(host.coordinates.values);
   }
 
@@ -41,6 +49,7 @@ struct LoadedMesh : kerf_mesh_file {
   MeshView whole;
   MeshView linear;
   std::vector<std::int32_t> types;
+  std::vector<std::int32_t> dimensions;
 };
 
 // Less `base`. Each must be from `least` to `most`.
@@ -114,6 +123,23 @@ kerf_status kerf_graph_or_mesh_read(const char* path, const kerf_file_options* o
 }
 
 void kerf_mesh_file_free(kerf_mesh_file* file) { delete static_cast<kerf::LoadedMesh*>(file); }
+
+kerf_status kerf_mesh_find_sides(const kerf_mesh* mesh, kerf_output is_side) {
+  using namespace kerf;
+  return guarded([&] {
+    const kerf_mesh checked = read_mesh_argument(mesh);
+    check_integers("element_dimensions", checked.element_dimensions, checked.elements);
+    check_host_output("is_side", is_side, checked.elements);
+    const io::HostMesh host = host_mesh(checked, {});
+    const std::vector<Sum> dimensions = host_integers("element_dimensions", checked.element_dimensions, INT64_MAX);
+    const std::vector<bool> found = io::find_sides(host.elements, host.nodes, [&](Vertex e) {
+      return io::ElementShape{
+          .dimension = static_cast<int>(dimensions[e]),
+          .corners = std::span(host.element_nodes).subspan(host.offsets[e], host.offsets[e + 1] - host.offsets[e])};
+    });
+    write_host_output(is_side, {found.begin(), found.end()});
+  });
+}
 
 kerf_status kerf_mesh_write(const char* path, const kerf_mesh* mesh, kerf_array element_weights,
                             const kerf_file_options* options) {

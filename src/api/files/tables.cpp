@@ -29,15 +29,18 @@ kerf_status kerf_labels_read(const char* path, const kerf_graph_file* ids, int32
     check_range("rules", rules, 0, 2 * KERF_LABELS_ARE_POSITIONS - 1);
     check_range("bound", bound, 0, kMaxVertices);
     const io::PartitionRules chosen{
-        static_cast<Part>(bound), (rules & KERF_LABELS_MAY_BE_FREE) != 0, (rules & KERF_LABELS_MAY_END_EARLY) != 0,
-        (rules & KERF_LABELS_ARE_POSITIONS) != 0 ? io::Labels::kPositions : io::Labels::kParts};
+        .parts = static_cast<Part>(bound),
+        .allow_free = (rules & KERF_LABELS_MAY_BE_FREE) != 0,
+        .allow_gaps = (rules & KERF_LABELS_MAY_LACK_IDS) != 0,
+        .labels = (rules & KERF_LABELS_ARE_POSITIONS) != 0 ? io::Labels::kPositions : io::Labels::kParts};
     write_host_output(labels, io::read_partition(call.path(), static_cast<Vertex>(labels.length),
                                                  read_ids_argument(ids, labels.length), chosen));
   });
 }
 
 kerf_status kerf_partition_read(const char* path, const kerf_graph_file* ids, int32_t allow_free, kerf_output labels) {
-  return kerf_labels_read(path, ids, allow_free != 0 ? KERF_LABELS_MAY_BE_FREE : 0, 0, nullptr, labels);
+  return kerf_labels_read(path, ids, allow_free != 0 ? KERF_LABELS_MAY_BE_FREE | KERF_LABELS_MAY_LACK_IDS : 0, 0,
+                          nullptr, labels);
 }
 
 kerf_status kerf_coordinates_read(const char* path, const kerf_graph_file* ids, int64_t vertices,

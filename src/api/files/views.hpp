@@ -39,6 +39,13 @@ inline io::VertexIds vertex_ids(const kerf_graph_file& ids, Index vertices) {
   return io::VertexIds::of_numbers(to_vector<std::int64_t>(ids.id_numbers));
 }
 
+inline io::RealWeights real_weights(const kerf_array& values, const kerf_array& scales) {
+  const auto* const first = static_cast<const double*>(values.data);
+  const auto* const first_scale = static_cast<const double*>(scales.data);
+  return {.values = io::Array<double>(first, first + values.length),
+          .scales = {first_scale, first_scale + scales.length}};
+}
+
 // A copy of a graph that the library made in host memory.
 inline io::HostGraph host_graph(const kerf_graph& made) {
   io::HostGraph graph{.vertices = static_cast<Vertex>(made.vertices),

@@ -10,6 +10,17 @@
 
 namespace kerf {
 
+namespace {
+
+void check_host_values(const char* name, const kerf_array& array, Sum least, Sum most) {
+  const std::vector<Sum> values = host_integers(name, array, INT64_MAX);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] < least || values[i] > most) check_range(element(name, i), values[i], least, most);
+  }
+}
+
+}  // namespace
+
 kerf_mesh read_mesh_argument(const kerf_mesh* given) {
   const kerf_mesh mesh = read_sized("mesh", given, kerf_mesh_init);
   check_range("elements", mesh.elements, 0, kMaxVertices);
@@ -24,6 +35,11 @@ kerf_mesh read_mesh_argument(const kerf_mesh* given) {
     refuse_argument("offsets is absent, but the " + std::to_string(listed) + " element_nodes do not divide among " +
                     std::to_string(mesh.elements) + " elements");
   }
+  check_optional_integers("element_dimensions", mesh.element_dimensions, mesh.elements);
+  check_optional_integers("node_ids", mesh.node_ids, mesh.nodes);
+  check_host_values("element_dimensions", mesh.element_dimensions, 1, 3);
+  check_host_values("periodic_nodes", mesh.periodic_nodes, mesh.first_index, mesh.nodes - 1 + mesh.first_index);
+  if (mesh.periodic_nodes.length % 2 != 0) refuse_argument("periodic_nodes must hold pairs");
   return mesh;
 }
 

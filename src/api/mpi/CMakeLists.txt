@@ -12,6 +12,7 @@ set(exports ${PROJECT_SOURCE_DIR}/cmake/kerf.map)
 target_link_options(kerf_mpi PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
 set_target_properties(kerf_mpi PROPERTIES EXPORT_NAME mpi VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   INSTALL_RPATH $ORIGIN LINK_DEPENDS ${exports})
+kerf_make_preloadable(kerf_mpi OWN_UNWINDER)
 add_library(kerf::mpi ALIAS kerf_mpi)
 if(KERF_INSTALL)
   install(TARGETS kerf_mpi EXPORT kerf)

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/float_environment.hpp"
+#include "core/threads.hpp"
 #include "exec/backend.hpp"
 #include "exec/costs.hpp"
 #include "exec/cpu/primitives.hpp"
@@ -44,7 +46,8 @@ int Executor::lanes_for(Index work) const {
 }
 
 int Executor::throttled(int lanes) const {
-  return lanes > 1 && tuning_.throttles ? Throttle::of_process().allowed(lanes, Throttle::Clock::now()) : lanes;
+  if (lanes > 1 && tuning_.throttles) lanes = Throttle::of_process().allowed(lanes, Throttle::Clock::now());
+  return affordable_threads(lanes);
 }
 
 void Executor::count_primitive(const char* name, Index launches, std::size_t bytes) {
@@ -108,6 +111,7 @@ void Executor::run_teams(const LaunchTrace& launch, const std::function<void(Tea
   Throttle::Duration::rep busy = 0;
 #pragma omp parallel num_threads(used_lanes) reduction(max : stalled) reduction(+ : busy)
   {
+    const DefaultFloatEnvironment arithmetic;  // The threads may be those of the host program.
     const Throttle::Duration before = Throttle::thread_time();
     // OpenMP may grant fewer threads than were asked for.
     const Throttle::Duration waited = run_lane(omp_get_thread_num(), omp_get_num_threads());

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/keys.hpp"
+#include "graph/dual_walk.hpp"
 
 namespace kerf {
 namespace {
@@ -55,6 +56,47 @@ Incidences tell_owners(Ranks& ranks, const Distribution& starts, Incidences kept
   });
 }
 
+// The rows of the rank's own elements, from the nodes of theirs that each known element has.
+DualRows rows_of_known(Incidences known, Index first, Index elements, Index common) {
+  // Local numbers: nodes in ascending order, and the own elements before the others.
+  std::ranges::sort(known);
+  std::vector<Index> node_ids;
+  for (Incidence& one : known) {
+    if (node_ids.empty() || node_ids.back() != one.node) node_ids.push_back(one.node);
+    one.node = std::ssize(node_ids) - 1;
+  }
+  const auto is_own = [&](Index element) { return element >= first && element < first + elements; };
+  std::ranges::sort(known, {}, [&](const Incidence& one) { return std::pair(!is_own(one.element), one.element); });
+  std::vector<Index> element_ids(elements);
+  std::iota(element_ids.begin(), element_ids.end(), first);
+  std::vector<Index> offsets(elements + 1);
+  std::vector<Vertex> members;
+  for (const auto& [node, element] : known) {
+    if (!is_own(element) && element != element_ids.back()) {
+      element_ids.push_back(element);
+      offsets.push_back(0);
+    }
+    ++offsets[is_own(element) ? element - first + 1 : std::ssize(element_ids)];
+    members.push_back(static_cast<Vertex>(node));
+  }
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  HostDual local =
+      walk_dual({.offsets = offsets,
+                 .members = members,
+                 .nodes = static_cast<Vertex>(node_ids.size()),
+                 .needs = std::vector(element_ids.size(), static_cast<Vertex>(lesser<Index>(common, INT32_MAX))),
+                 .node_id = [&](Vertex node) { return node_ids[node]; }},
+                static_cast<Vertex>(elements));
+  DualRows dual{.offsets = std::move(local.offsets)};
+  dual.neighbours.reserve(local.neighbours.size());
+  for (const Vertex u : local.neighbours) dual.neighbours.push_back(element_ids[u]);
+  for (Index row = 0; row < elements; ++row) {
+    std::sort(dual.neighbours.begin() + dual.offsets[row], dual.neighbours.begin() + dual.offsets[row + 1]);
+  }
+  return dual;
+}
+
 }  // namespace
 
 DualRows distributed_dual(Ranks& ranks, std::span<const Index> offsets, std::span<const Index> nodes, Index common) {
@@ -72,25 +114,7 @@ DualRows distributed_dual(Ranks& ranks, std::span<const Index> offsets, std::spa
   Incidences known = tell_owners(ranks, starts, deliver(ranks, to_keepers));
   known.reserve(known.size() + nodes.size());
   for (Index row = 0; row < elements; ++row) each_node(row, [&](const Incidence& own) { known.push_back(own); });
-  std::ranges::sort(known);
-
-  DualRows dual{.offsets = {0}};
-  std::vector<Index> met;  // An element once for each node that it shares with this one.
-  for (Index row = 0; row < elements; ++row) {
-    met.clear();
-    each_node(row, [&](const Incidence& own) {
-      for (const Incidence& other : std::ranges::equal_range(known, own.node, {}, &Incidence::node)) {
-        if (other.element != own.element) met.push_back(other.element);
-      }
-    });
-    std::ranges::sort(met);
-    for (auto first = met.begin(), last = first; first != met.end(); first = last) {
-      last = std::find_if(first, met.end(), [&](Index element) { return element != *first; });
-      if (last - first >= common) dual.neighbours.push_back(*first);
-    }
-    dual.offsets.push_back(std::ssize(dual.neighbours));
-  }
-  return dual;
+  return rows_of_known(std::move(known), starts[ranks.own()], elements, common);
 }
 
 }  // namespace kerf

@@ -5,7 +5,7 @@ find_package(ZLIB REQUIRED)
 
 set(root ${PROJECT_SOURCE_DIR}/../../..)
 file(GLOB readers CONFIGURE_DEPENDS ${root}/src/io/*.cpp)
-add_executable(fuzz main.cpp targets.cpp ${readers})
+add_executable(fuzz main.cpp targets.cpp ${readers} ${root}/src/core/threads.cpp)
 target_compile_features(fuzz PRIVATE cxx_std_20)
 target_include_directories(fuzz PRIVATE ${root}/include ${root}/src ${root}/test)
 target_compile_definitions(fuzz PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION _GLIBCXX_ASSERTIONS)

@@ -11,6 +11,7 @@
 #include "io/descriptor.hpp"
 #include "io/formats.hpp"
 #include "io/parsers.hpp"
+#include "io/rows.hpp"
 
 namespace kerf::io {
 namespace {
@@ -115,10 +116,12 @@ std::string check_vertex_file(const std::string& parser, const Text& text) {
                             kParts - 1);
       }
       if (parser == "vertex_weights") {
-        const VertexWeights weights = parse_vertex_weights(text, kVertices, ids, Workers({.threads = 1}));
-        std::vector<Sum> values(weights.values.size());
-        for (Index i = 0; i < weights.values.size(); ++i) values[i] = weights.values[i];
-        return values.empty() ? "" : check_values(values, Index{kVertices} * weights.constraints, Sum{0}, INT64_MAX);
+        const VertexWeights weights = parse_vertex_weights(text, kVertices, ids);
+        HostGraph graph;
+        set_vertex_values(graph, weights.values, weights.constraints);
+        std::vector<Sum> values(graph.vertex_weights.size());
+        for (Index i = 0; i < std::ssize(values); ++i) values[i] = graph.vertex_weights[i];
+        return check_values(values, Index{kVertices} * weights.constraints, Sum{0}, INT64_MAX);
       }
       const Coordinates read = parse_coordinates(text, kVertices, ids);
       const double largest = std::numeric_limits<double>::max();

@@ -77,8 +77,9 @@ def test_one_ranks_floats_set_the_scale_of_all(adjacency, shares):
     assert compare(whole, 4, shares).edge_scale == 1000
     as_ints = lambda rows: rows if RANK == 2 else rows.astype(np.int32)  # noqa: E731
     assert compare(whole, 4, shares, as_ints).edge_scale == 1000
+    whole[0, 1] = whole[1, 0] = 1e30
+    assert compare(whole, 4, shares).edge_scale == 1000
     whole[0, 1] = whole[1, 0] = 30_000
-    assert compare(whole, 4, shares).edge_scale == 10
     assert compare(whole, 4, shares, weight_scale=8).edge_scale == 8
 
     loads = np.ones((402, 2))
