@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._arrays import Array, on_host, to_numpy, vector
-from ._errors import warn
-from ._ids import in_vertex_order, is_by_id
+from ._ids import node_data
 from ._options import GraphOptions, accepted
 from ._partition import build_graph
 
@@ -27,9 +26,7 @@ def balance_weights(graph: Any, *masks: Array, degree: bool = False, **options: 
     degrees = np.diff(to_numpy(build_graph(graph, **options).offsets))
     columns = [np.ones_like(degrees)]
     for number, mask in enumerate(masks, 1):
-        if getattr(graph, "reorders_nodes", False) and not is_by_id(mask):
-            warn(f"mask {number} is taken to follow graph.ids, which are not in the node list's order; give it by id")
-        values = on_host(f"mask {number}", in_vertex_order(f"mask {number}", mask, graph))
+        values = on_host(f"mask {number}", node_data(f"mask {number}", mask, graph))
         if not np.isin(values, (0, 1)).all():
             raise ValueError(f"mask {number} must hold truth values; for ids, use numpy.isin(numpy.arange(n), ids)")
         columns.append(vector(f"mask {number}", values, len(degrees)).astype(degrees.dtype))

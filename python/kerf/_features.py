@@ -11,7 +11,7 @@ import numpy as np
 from ._arrays import HOST, Array, is_instance, numbers, place_of
 from ._errors import warn
 from ._graph import adjacency_of
-from ._ids import ids_of, in_vertex_order
+from ._ids import ids_of, node_data
 from ._weights import are_ones
 
 Features: TypeAlias = Mapping[str, Any]
@@ -81,7 +81,7 @@ def checked(argument: str, features: Features, rows: int) -> dict[str, Array]:
 def attributes_to_save(graph: Any, of_nodes: Features, of_edges: Features, nodes: int, edges: int) -> Attributes:
     """The caller's features replace the graph's own of the same name."""
     own = own_attributes(graph)
-    of_nodes = {name: in_vertex_order(f"node_features[{name!r}]", values, graph) for name, values in of_nodes.items()}
+    of_nodes = {name: node_data(f"node_features[{name!r}]", values, graph) for name, values in of_nodes.items()}
     return Attributes(
         node=checked("node_features", {**storable(own.node), **of_nodes}, nodes),
         edge=checked("edge_features", {**storable(own.edge), **of_edges}, edges),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import is_instance
+from ._errors import warn
 from ._graph import Graph
 
 
@@ -47,3 +48,10 @@ def in_vertex_order(name: str, values: Any, graph: Any, default: Any = None) -> 
     if default is None and len(values) < len(known):
         raise ValueError(f"{name} lacks the id {next(key for key in ids if key not in values)!r}")
     return np.array([values.get(key, default) for key in ids])
+
+
+def node_data(name: str, values: Any, graph: Any) -> Any:
+    """The same for data from the caller's own table of nodes, which may still be in that table's order."""
+    if isinstance(graph, Graph) and graph.reorders_nodes and not is_by_id(values):
+        warn(f"{name} is taken to follow graph.ids, which are not in the node list's order; give it by id")
+    return in_vertex_order(name, values, graph)

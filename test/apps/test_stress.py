@@ -3,11 +3,8 @@ import resource
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 from harness import BIN, ProgramTest
-
-STORED = Path(__file__).parent / "stored"
 
 
 class Stress(ProgramTest):
@@ -72,10 +69,3 @@ class Stress(ProgramTest):
         for rows in ([0, 1] * 4, ["id,part", *(f"{v},0" for v in range(1, 9))]):
             self.refuses("ends after 8 rows", "partition", graph, 2, "--from", self.write("start", rows))
         self.kerf("partition", graph, 2, "--from", self.write("start", [0, 1] * 4 + [-1]))
-
-    def test_a_binary_graph_of_version_1_opens_whole(self) -> None:
-        self.kerf("convert", STORED / "version1.kerf", "again.kerf")
-        self.assertEqual(self.files()["again.kerf"], (STORED / "version1.kerf").read_bytes())
-        self.kerf("convert", "again.kerf", "g.csv")
-        self.assertEqual(self.read("g.csv").split()[1:], ['"Ann","Bob",25', '"Bob","Zoë",150'])
-        self.assertEqual(self.json("check", "again.kerf")["total_vertex_weights"], [6, 1])

@@ -81,3 +81,16 @@ def test_shells_beams_and_periodic_nodes_are_those_of_kerfs_reader(tmp_path: Pat
     assert kerf.mesh_graph(own).edges > kerf.mesh_graph(replace(own, periodic_nodes=None)).edges
     found = kerf.partition_mesh(other, 1, detailed=True)
     assert (found.partition.pieces, found.node_labels.min()) == (1, 0)
+
+
+@pytest.mark.parametrize("common", [1, 2, 3, 4])
+def test_a_mesh_with_hubs_has_the_same_dual_on_the_host(common: int) -> None:
+    chance = np.random.default_rng(common)
+    rows = [
+        chance.choice(60, chance.integers(1, 7), replace=False, p=np.r_[[0.2] * 3, [0.4 / 57] * 57]) for _ in range(300)
+    ]
+    rows.append(np.array([0, 0, 9, 9]))
+    mesh = kerf.Mesh(np.cumsum([0, *map(len, rows)]), np.concatenate(rows))
+    # A node that is its own image changes nothing, but periodic meshes are joined on the host.
+    graphs = [kerf.mesh_graph(one, common_nodes=common) for one in (mesh, replace(mesh, periodic_nodes=[[5, 5]]))]
+    assert (graphs[0].to_scipy() != graphs[1].to_scipy()).nnz == 0

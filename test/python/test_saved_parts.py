@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import kerf
 import numpy as np
@@ -134,3 +135,11 @@ def test_bad_input_saves_nothing(edges, labels, tmp_path):
     (tmp_path / "old").touch()
     with pytest.raises(FileExistsError):
         kerf.save_parts(edges, labels, tmp_path)
+
+
+def test_a_folder_of_release_0_1_has_the_arrays_that_are_saved_today(tmp_path: Path) -> None:
+    features = {"node_features": {"x": np.eye(4)}, "edge_features": {"w": np.arange(4)}}
+    kerf.save_parts(np.array([[0, 1, 2, 3], [1, 2, 3, 0]]), [0, 0, 1, 1], tmp_path / "parts", **features)
+    for name in ("maps.npz", "part_0.npz", "part_1.npz"):
+        stored, saved = (np.load(folder / "parts" / name) for folder in (Path(__file__).parent / "stored", tmp_path))
+        np.testing.assert_equal(dict(saved), dict(stored))
