@@ -23,7 +23,7 @@ Amount total_vertex_weight(const Graph& graph, int constraint);
 // The fields of kerf_result with these names. What the labels decide is summed from the input's own values.
 struct Amounts {
   // `graph` and `labels` may be empty if the graph's weights are whole.
-  Amounts(const Graph& graph, std::span<const Part> labels, const kerf_result& result, const Options& options);
+  Amounts(const Graph& graph, std::span<const Part> labels, const kerf_result& measured, const Options& options);
 
   [[nodiscard]] Amount part_weight(Index part, int constraint) const;
   // For what the library worked out from the rounded weights, such as bounds.
