@@ -61,6 +61,23 @@ TEST_P(RanksOnDevice, AFreshRunInThePlaceOfAScatteredStart) {
   expect_the_cpus_labels(*grid, {.parts = 4, .preset = KERF_PRESET_FAST, .start = view(start)});
 }
 
+TEST_P(RanksOnDevice, ConnectedPartsOfLeastVolumeInARingThatOftenChangesRank) {
+  constexpr int kVertices = 96;
+  constexpr int kStride = 37;
+  std::vector<std::int32_t> offsets{0};
+  std::vector<std::int32_t> neighbours;
+  for (int v = 0; v < kVertices; ++v) {
+    neighbours.insert(neighbours.end(), {(v + kStride) % kVertices, (v + kVertices - kStride) % kVertices});
+    offsets.push_back(2 * v + 2);
+  }
+  kerf_graph graph = GraphView::csr(view(offsets), view(neighbours));
+  std::vector<std::int32_t> sizes(graph.vertices, 1);
+  std::fill_n(sizes.begin(), 12, 3);
+  graph.vertex_sizes = view(sizes);
+  expect_the_cpus_labels(
+      graph, {.parts = 3, .preset = KERF_PRESET_FAST, .objective = KERF_OBJECTIVE_VOLUME, .connected = true});
+}
+
 TEST_P(RanksOnDevice, RowsInDeviceMemoryMigrate) {
   const BuiltGraph grid = generate(cpu(), Recipe::grid(6, 5));
   const auto body = [&](const LocalRanks::Transport& transport) {

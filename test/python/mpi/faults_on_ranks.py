@@ -57,7 +57,7 @@ def raising(error):
         (ValueError, "weight_scale must be the same as on rank 0", {"weight_scale": 10}),
         # Found in the library.
         (ValueError, "seed must be the same as on rank 0", {"seed": 2}),
-        (ValueError, "connected needs the whole graph", {"connected": True}),
+        (ValueError, "connected must be the same as on rank 0", {"connected": True}),
         (kerf.GraphError, "144", {"rows": with_last_column(144)}),
         (MemoryError, "budget", {"memory_budget": 100}),
         (kerf.DeviceError, "", {"device": "cuda:99"}),
@@ -141,3 +141,17 @@ def test_unusable_communicators():
     raises_everywhere(TypeError, "must be an mpi4py communicator", lambda: kerf.mpi.partition(ROWS, ROWS, 2))
     both.Free()
     group.Free()
+
+
+@pytest.mark.parametrize(
+    ("version", "believed"),
+    [
+        ("Open MPI v5.0.3, package: Open MPI", True),
+        ("MPICH Version:\t4.1.2\n", True),
+        ("Open MPI v4.1.6, package: Open MPI", False),
+        ("MPICH Version:\t3.4.3\n", False),
+        ("Intel(R) MPI Library 2021.11", False),
+    ],
+)
+def test_only_some_libraries_are_believed_about_cuda(version, believed):
+    assert kerf.mpi._answers_at_run_time(version) == believed
