@@ -6,7 +6,7 @@ namespace {
 constexpr SeparatorGoal kOrderingGoal{.largest_side = 0.75, .surcharge = 1};
 // Among hubs a lopsided separator only peels off the fringe, and leaves the core for the next.
 constexpr double kSurchargeAmongHubs = 4;
-constexpr double kHubDegree = 12;  // Times the mean.
+constexpr double kDegreeOfHub = 12;  // Times the mean.
 
 OrderingPreset fast_ordering() {
   const SeparatorEffort plain{.starts = 2,
@@ -44,7 +44,7 @@ OrderingPreset ordering_preset_for(const Graph& graph, const OrderingRequest& re
   OrderingPreset preset = request.preset == Preset::kFast      ? fast_ordering()
                           : request.preset == Preset::kDefault ? standard_ordering()
                                                                : strong_ordering();
-  if (static_cast<double>(graph.longest_row) * graph.vertices > kHubDegree * static_cast<double>(graph.entries)) {
+  if (static_cast<double>(graph.longest_row) * graph.vertices > kDegreeOfHub * static_cast<double>(graph.entries)) {
     preset.goal.surcharge = kSurchargeAmongHubs;
   }
   if (request.leaf_size > 0) preset.leaf_size = request.leaf_size;

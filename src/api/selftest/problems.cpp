@@ -301,7 +301,7 @@ Solution Problem::solve(std::unique_ptr<Device> gpu, int threads) const {
   where.device = gpu ? KERF_DEVICE_CUDA : KERF_DEVICE_CPU;
   where.threads = threads;
   where.force_wide = wide ? 1 : 0;
-  kerf_context context{std::make_shared<Session>(where, std::move(gpu))};
+  kerf_context context{std::make_shared<Session>(where, NodeRanks{}, std::move(gpu))};
   if (task != Task::kPartition) return solve_dissection(*this, context);
 
   const Arguments given(*this);
