@@ -3,10 +3,7 @@
 
 namespace kerf::KERF_FLAVOUR {
 
-// With several weights, a part that is light in one is often full in another, so only swaps can fill it.
-bool Search::misses_weights() const {
-  return !best_.score.weights_hold() || (best_.score.under_default_floor > 0 && instance_.graph.constraints > 1);
-}
+bool Search::misses_weights() const { return !best_.score.weights_hold() || best_.score.under_default_floor > 0; }
 
 bool Search::has_heavy_vertices() const {
   return is_heavy(instance_.traits.heaviest_vertex, terms_.bounds[0], terms_.total_weights[0],
@@ -28,16 +25,29 @@ Candidate Search::exchange(const Packer& packer, const Candidate& candidate, boo
   return judge(std::move(labels));
 }
 
+// A textbook packing costs much cut, so for the default floor it is taken only if it leaves no part below.
+void Search::fill_to_default_floor(const Packer& packer) {
+  offer(exchange(packer, best_, true));
+  // Connected parts rank higher, and their pass could not mend a packing.
+  if (terms_.connected) return;
+  for (const PackingRule rule : kPackingRules) {
+    if (!misses_weights()) return;
+    Buffer<Part> labels = labels_of(best_);
+    packer.pack(labels, rule);
+    budget_.charge(8 * Index{instance_.graph.vertices});
+    Candidate packed = judge(std::move(labels));
+    if (packed.score.under_default_floor > 0 && budget_.left() > 0) packed = exchange(packer, packed, true);
+    if (packed.score.under_default_floor == 0) offer(std::move(packed));
+  }
+}
+
 void Search::meet_weights() {
-  // The default floor is only an aim, so it gets little of the budget.
-  constexpr double kShareOfFloor = 0.1;
   constexpr double kNegligibleLoss = 0.02;
   const Packer packer(exec_, instance_.graph, engine_.goal());
   const auto cut = static_cast<double>(best_.score.cut);
-  const bool packs = !best_.score.weights_hold();
-  if (packs) pack(packer);
-  if (best_.score.weights_hold() && misses_weights() && budget_.left() > 0)
-    offer(exchange(packer, best_, true, kShareOfFloor));
+  const bool packs = misses_weights();
+  if (!best_.score.weights_hold()) pack(packer);
+  if (best_.score.weights_hold() && misses_weights()) fill_to_default_floor(packer);
   // No later pass gets further, and with bounds that the best meets they cannot trade one miss for another.
   if (!best_.score.weights_hold()) set_terms(admitting(terms_, best_.score.weights, terms_.floor_is_required));
   const bool has_lost_cut = packs && static_cast<double>(best_.score.cut) > cut * (1 + kNegligibleLoss);

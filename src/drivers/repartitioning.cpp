@@ -67,12 +67,6 @@ void Search::begin_from_start() {
   } else {
     offer(std::move(refined));
   }
-  // The engine gives up cut for the default floor, which a start that meets the bounds may miss.
-  if (start.feasible() && start.under_default_floor > 0 &&
-      RequestScore(terms_, start_->measures).costs_less_than(best_.score)) {
-    set_terms(admitting(terms_, start.weights, true));
-    offer(judge(refine_cut(labels_of(*start_))));
-  }
 }
 
 // The engine knows neither pieces nor volume, and a pass may trade cost for what the start does not lack.
@@ -80,7 +74,8 @@ void Search::defend_start() {
   if (!start_) return;
   start_->score = {terms_, start_->measures};
   const bool is_feasible = RequestScore(request_, start_->measures).feasible();
-  if (is_feasible && (!best_.score.feasible() || start_->score.costs_less_than(best_.score))) {
+  const bool is_as_even = start_->score.under_default_floor <= best_.score.under_default_floor;
+  if (is_feasible && (!best_.score.feasible() || (is_as_even && start_->score.costs_less_than(best_.score)))) {
     best_ = std::move(*start_);
   } else {
     offer(std::move(*start_));

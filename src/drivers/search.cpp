@@ -50,9 +50,7 @@ Statistics Search::run(Span<Part> labels, bool funds_itself) {
   if (instance_.inputs.start.empty()) {
     Population solved = engine_.solve();
     const Violation missed = download_one(exec_, solved.scores.span()).violation;
-    const bool floor_matters = terms_.floor_is_required || instance_.graph.constraints > 1;
-    if (missed.empty_parts == 0 && missed.over == 0 && (missed.under == 0 || !floor_matters) && !terms_.connected &&
-        !terms_.few_neighbours && !wants_volume() && !prefers_whole_parts()) {
+    if (!missed.any() && !terms_.connected && !terms_.few_neighbours && !wants_volume() && !prefers_whole_parts()) {
       copy(exec_, labels, solved.labels);
       return engine_.statistics();
     }
@@ -89,8 +87,8 @@ void Search::fund() {
   const Index plain_cycle = engine_.settings().cycle_work(std::max(boundary - of_fragments, boundary / 8));
   budget_.grant(static_cast<Index>(runs * engine_.settings().plain_cycles() * static_cast<double>(plain_cycle)));
   charge_engine();
-  // However dear the first partition was, a missed constraint gets a try.
-  if (!best_.score.feasible()) budget_.top_up_to(std::max(plain_cycle * 5 / 4, kLeastBudget));
+  // However dear the first partition was, a missed bound or constraint gets a try.
+  if (!best_.score.feasible() || misses_weights()) budget_.top_up_to(std::max(plain_cycle * 5 / 4, kLeastBudget));
 }
 
 void Search::set_terms(Request terms) {

@@ -84,6 +84,7 @@ class Search {
   [[nodiscard]] bool needs_packing() const { return misses_weights() || has_fragments_among_heavy_vertices(); }
   void meet_weights();
   void pack(const Packer& packer);
+  void fill_to_default_floor(const Packer& packer);
   Candidate exchange(const Packer& packer, const Candidate& candidate, bool with_floors, double share = 0.5);
 
   // In fragments.cpp.

@@ -52,6 +52,15 @@ class Stress(ProgramTest):
     def test_millions_of_parts_for_a_few_vertices_are_refused(self) -> None:
         self.refuses("10000000 parts for only 9 vertices", "partition", self.case("grid3x3.graph"), 10**7, "--json")
 
+    def test_a_start_is_brought_up_to_the_default_floor(self) -> None:
+        graph, _ = self.grid(100)
+        before = self.json("partition", graph, 64, "--imbalance", 0, "-o", "start")
+        weights = self.write("weights", [1 if part == 3 else 100 for part in self.labels("start")])
+        for flags in ([], ["--migration-cost", 100], ["--connected"], ["--preset", "fast"]):
+            result = self.json("partition", graph, 64, "--from", "start", "--vertex-weights", weights, *flags)
+            self.assertGreaterEqual(result["smallest_part"], result["by_part"]["floors"][0][0], flags)
+            self.assertLess(result["cut"], 1.05 * before["cut"], flags)
+
     def test_a_part_that_starves_is_named(self) -> None:
         # A path of 59 vertices and a lone one, which only a part of its own can hold in one piece.
         graph = self.write("g.graph", ["60 58", 2, *(f"{v - 1} {v + 1}" for v in range(2, 59)), 58, ""])

@@ -39,7 +39,7 @@ VolumeProxy make_volume_proxy(Executor& exec, const Graph& graph, Span<const Wei
   proxy.graph.view.edge_weights = weights;
   // Dividing by the degree alone would make the edges between hubs almost free to cut.
   const double mean_degree = static_cast<double>(graph.entries) / graph.vertices;
-  const double bond = kHubBond * proxy.mean_size / mean_degree;
+  const double bond = graph.entries == 0 ? 0 : kHubBond * proxy.mean_size / mean_degree;
   exec.launch("weigh edges by volume", graph.shape(), [=] KERF_DEVICE(Team & team) {
     const auto share = [&](Vertex v) {
       return (sizes.empty() ? 1 : static_cast<double>(sizes[v])) / (static_cast<double>(graph.degree(v)) + mean_degree);
