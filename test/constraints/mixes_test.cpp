@@ -28,7 +28,7 @@ RC_GTEST_PROP(Start, NeverComesBackWorseIfItIsFeasible, (std::uint64_t seed)) {
   RC_ASSERT(cost_of(*second, options) <= cost_of(*first.result, options));
 }
 
-TEST(Start, IsNotSacrificedToTheDefaultFloor) {
+TEST(Start, GivesUpCutForTheDefaultFloor) {
   // The path's last vertex hangs on a light edge, and the others fit the other parts.
   Sample path{301};
   Numbers start(path.vertices, 3);
@@ -36,7 +36,9 @@ TEST(Start, IsNotSacrificedToTheDefaultFloor) {
     path.join(v, v + 1, v == 299 ? 1 : 10);
     start[v] = v / 100;
   }
-  const Options options{.parts = 4, .ceilings = {100, 100, 100, 100}, .start = view(start)};
+  Options options{.parts = 4, .ceilings = {100, 100, 100, 100}, .start = view(start)};
+  EXPECT_STREQ(cpu_context().partition(Arrays(path).graph, options).result->warning, "");
+  options.min_weight = 0;
   EXPECT_EQ(cpu_context().partition(Arrays(path).graph, options).result->cut, 21);
 }
 

@@ -1,6 +1,7 @@
 #include "parmetis/heap.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <malloc.h>
 
 #include <algorithm>
@@ -21,9 +22,10 @@ thread_local Heap heap;
 thread_local bool is_watching = false;
 
 // The libraries have their own operator new, so their allocations are known by who calls malloc.
-bool is_watched(const void* caller) {
-  Dl_info library{};
-  return is_watching && dladdr(caller, &library) != 0 && std::strstr(library.dli_fname, "/libkerf") != nullptr;
+bool is_watched(void* caller) {
+  dl_find_object library;  // Unlike dladdr, this does not search the symbols.
+  return is_watching && _dl_find_object(caller, &library) == 0 &&
+         std::strstr(library.dlfo_link_map->l_name, "/libkerf") != nullptr;
 }
 
 void watch(const std::function<void()>& work) {
