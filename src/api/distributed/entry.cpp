@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <thread>
@@ -32,14 +31,29 @@ void check_transport(const kerf_transport* transport) {
   check_not_null("exchange", transport->exchange);
 }
 
-// Gives every rank the same status and message. `work` returns this rank's status, and sets its message.
-kerf_status agree_after(const kerf_transport* transport, const std::function<kerf_status(Ranks&)>& work) noexcept {
+// What a rank and its peers know of a GPU that has failed under KERF_DEVICE_AUTO.
+struct CpuFallback {
+  bool is_wanted = false;             // By this rank, after its own failure.
+  const char* gpu_failure = nullptr;  // Of any rank, once the work runs again.
+};
+
+// Gives every rank the same status and message. `work` returns this rank's status, and sets its message. The wish to
+// run again travels with the fault, because a rank that has failed elsewhere takes no step after that.
+kerf_status agree_after(const kerf_transport* transport,
+                        const std::function<kerf_status(Ranks&, CpuFallback&)>& work) noexcept {
+  constexpr int kWantsFallback = 1 << 16;
   if (const kerf_status status = guarded([&] { check_transport(transport); }); status != KERF_OK) return status;
-  Ranks ranks(*transport);
-  const kerf_status own = work(ranks);
-  const std::optional<RankFault> fault = ranks.conclude(own, kerf_message());
-  set_message(fault ? fault->message().c_str() : "");
-  return fault ? static_cast<kerf_status>(fault->code) : KERF_OK;
+  for (std::string gpu_failure;;) {
+    Ranks ranks(*transport);
+    CpuFallback fallback{.gpu_failure = gpu_failure.empty() ? nullptr : gpu_failure.c_str()};
+    const kerf_status own = work(ranks, fallback);
+    const std::optional<RankFault> fault = ranks.conclude(fallback.is_wanted ? kWantsFallback : own, kerf_message());
+    if (!fault || fault->code != kWantsFallback) {
+      set_message(fault ? fault->message().c_str() : "");
+      return fault ? static_cast<kerf_status>(fault->code) : KERF_OK;
+    }
+    gpu_failure = fault->message();
+  }
 }
 
 std::unique_ptr<kerf_context> make_context(const kerf_transport& transport, const kerf_context_options* given) {
@@ -70,11 +84,9 @@ template <class Prepare, class Body>
 kerf_status run_on_ranks(const kerf_transport* transport, kerf_context* context, const Prepare& prepare,
                          const Body& body) {
   std::unique_ptr<kerf_context> own;
-  std::array<char, 1024> failure_message{};  // A string could fail to allocate on one rank alone.
-  bool cpu_can_help = false;
-  const auto attempt = [&](Ranks& ranks) {
+  const auto attempt = [&](Ranks& ranks, CpuFallback& fallback) {
     JobSize size = mean_size(ranks, prepare(ranks));
-    size.gpu_failure = cpu_can_help ? failure_message.data() : nullptr;
+    size.gpu_failure = fallback.gpu_failure;
     if (context == nullptr) {
       kerf_context_options options = read_context_options(nullptr);
       options.expected_size = size.host_work;
@@ -84,7 +96,7 @@ kerf_status run_on_ranks(const kerf_transport* transport, kerf_context* context,
     std::exception_ptr failure;
     bool has_run = false;
     const auto run_once = [&](Call& call) {
-      cpu_can_help = failure != nullptr;  // The context offers the CPU in place of its GPU.
+      fallback.is_wanted = failure != nullptr;  // The context offers the CPU in place of its GPU.
       if (failure) std::rethrow_exception(failure);
       if (std::exchange(has_run, true)) return;
       try {
@@ -98,14 +110,10 @@ kerf_status run_on_ranks(const kerf_transport* transport, kerf_context* context,
     };
     run_on_device(context, run_once, size);
   };
-  const kerf_status status = collectively(transport, std::cref(attempt));
-  if (status != KERF_OUT_OF_MEMORY && status != KERF_DEVICE_FAULT) return status;
-
-  std::snprintf(failure_message.data(), failure_message.size(), "%s", kerf_message());
-  const auto agree = [&](Ranks& ranks) { cpu_can_help = ranks.reduce_one(cpu_can_help ? 1 : 0) > 0; };
-  if (collectively(transport, agree) == KERF_OK && cpu_can_help) return collectively(transport, std::cref(attempt));
-  set_message(failure_message.data());
-  return status;
+  return agree_after(transport, [&attempt](Ranks& ranks, CpuFallback& fallback) {
+    const auto bound = [&] { attempt(ranks, fallback); };
+    return guarded(std::cref(bound));
+  });
 }
 
 kerf_graph read_rows(const kerf_graph* given) {
@@ -117,7 +125,7 @@ kerf_graph read_rows(const kerf_graph* given) {
 }  // namespace
 
 kerf_status collectively(const kerf_transport* transport, const std::function<void(Ranks&)>& body) noexcept {
-  return agree_after(transport, [&](Ranks& ranks) { return guarded([&] { body(ranks); }); });
+  return agree_after(transport, [&](Ranks& ranks, CpuFallback& /*fallback*/) { return guarded([&] { body(ranks); }); });
 }
 
 kerf_status run_distributed_job(const kerf_transport* transport, kerf_context* context,
@@ -158,7 +166,7 @@ kerf_status kerf_distributed_context_create(const kerf_transport* transport, con
 
 kerf_status kerf_distributed_agree(const kerf_transport* transport, kerf_status status, const char* cause) {
   const std::string message = cause == nullptr ? "" : cause;  // It may be kerf_message(), which any call clears.
-  return kerf::agree_after(transport, [&](kerf::Ranks& /*ranks*/) {
+  return kerf::agree_after(transport, [&](kerf::Ranks& /*ranks*/, kerf::CpuFallback& /*fallback*/) {
     kerf::set_message(message.c_str());
     return status;
   });
