@@ -46,6 +46,7 @@ class CostModel final : public cpu::Tracer {
   void barrier() override;
   void step_boundary() override { charge(kernel_, {.barriers = 1}); }
 
+  [[nodiscard]] int blocks() const override { return step_->blocks(); }
   void items(Index count) override { step_->items(count); }
   void begin_rows(Vertex count) override { step_->begin_rows(count); }
   void row(Vertex item, Index length) override { step_->row(item, length); }

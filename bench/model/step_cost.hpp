@@ -20,6 +20,7 @@ class StepCost {
   StepCost(const gpu::Plan& plan, int blocks, int warp_size, double load, double fm_move);
 
   // The events of cpu::Tracer.
+  [[nodiscard]] int blocks() const { return blocks_; }
   void items(Index count);
   void begin_rows(Vertex count);
   void row(Vertex item, Index length);

@@ -86,6 +86,21 @@ class Team {
   }
 
   template <class Body>
+  KERF_DEVICE void each_tile(Vertex count, int length, Body&& body) const {
+    const auto items = static_cast<std::uint32_t>(greater(count, 0));
+    const auto lanes = static_cast<std::uint32_t>(block().lanes());
+    int bits = 0;
+    KERF_ROLLED
+    while (1 << bits < lesser(length, hw::warp_size()) && items <= lanes >> (bits + 1)) ++bits;
+    Group group(plan_, 1 << bits);
+    KERF_ROLLED
+    for (std::uint32_t i = (block().spread_warp() * hw::warp_size() + lane_in_warp()) >> bits; i < items;
+         i += lanes >> bits) {
+      body(group, static_cast<Vertex>(i));
+    }
+  }
+
+  template <class Body>
   KERF_DEVICE void each_warp(Vertex count, Body&& body) const {
     deal(Group(plan_, hw::warp_size()), block().spread_warp(), block().warps(), count, body);
   }

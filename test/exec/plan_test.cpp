@@ -17,8 +17,8 @@ TEST(Plan, GrowsFromOneBlockToWhatIsResident) {
     return plan.blocks;
   };
   EXPECT_EQ(blocks(0), 1);
-  EXPECT_EQ(blocks(8192), 1);
-  EXPECT_EQ(blocks(311'700), 153);
+  EXPECT_EQ(blocks(4096), 1);
+  EXPECT_EQ(blocks(155'850), 153);
   EXPECT_EQ(blocks(Index{1} << 40), 264);
   EXPECT_EQ(blocks(Index{1} << 40, {.team_blocks = 1}), 1);
   EXPECT_EQ(blocks(Index{1} << 40, {.team_blocks = 20}), 20);

@@ -245,9 +245,9 @@ void expect_accumulated_totals(Executor& exec) {
 
 TEST_F(TeamContract, AccumulatorsNestAndCanBeReused) { in_every_form(expect_accumulated_totals); }
 
-// The number of things that this lane finds wrong with its group's collectives and scratch.
+// The number of things that this lane finds wrong with its group's collectives.
 template <class T, class Group>
-KERF_DEVICE int count_group_faults(Group& group, T base) {
+KERF_DEVICE int count_collective_faults(Group& group, T base) {
   const auto size = static_cast<T>(group.size());
   const auto rank = static_cast<T>(group.rank());
   int faults = 0;
@@ -257,8 +257,15 @@ KERF_DEVICE int count_group_faults(Group& group, T base) {
   faults += group.min(base - rank) != base - (size - 1);
   faults += group.broadcast(base + rank) != base;
   faults += !group.any(rank == size - 1);
-  faults += group.any(false);
+  faults += group.scan(base + rank).total != base * size + size * (size - 1) / 2;
+  faults += group.max_of(0, 37, [](int i) { return i * 5 % 37; }) != 36;
+  return faults + group.any(false);
+}
 
+// The same with its scratch.
+template <class T, class Group>
+KERF_DEVICE int count_group_faults(Group& group, T base) {
+  int faults = count_collective_faults(group, base);
   const Span<Sum> scratch = group.scratch();
   group.each(0, Group::kScratchSums, [&](int i) { scratch[i] = i; });
   group.sync();
@@ -288,5 +295,40 @@ void expect_working_groups(Executor& exec) {
 }
 
 TEST_F(TeamContract, WarpsAndBlocksHaveCollectivesAndScratch) { in_every_form(expect_working_groups); }
+
+// Each row is as long as its id, and every third has only a finish.
+void expect_working_tiles(Executor& exec) {
+  constexpr Vertex kCount = 90;
+  const Buffer<int> buffer = zeros<int>(exec, 3 * kCount + 1);
+  const Span<int> entries = buffer.slice(0, kCount);
+  const Span<int> finished = buffer.slice(kCount, kCount);
+  const Span<int> visits = buffer.slice(Index{2} * kCount, kCount);
+  const Span<int> faults = buffer.slice(Index{3} * kCount, 1);
+  exec.launch("tiles", {kLarge.work, 0, kCount}, [=] KERF_DEVICE(Team & team) {
+    const auto pick = [](Vertex i) { return Row{i, i % 3 == 0 ? Row::kOnlyFinish : i}; };
+    const auto count_entries = [&](auto& group, Vertex i) {
+      int mine = 0;
+      group.each(0, i, [&](int /*entry*/) { ++mine; });
+      mine = group.sum(mine);
+      if (group.leader()) entries[i] = mine;
+      team.atomic_add(*faults, count_collective_faults(group, Sum{i} << 40));
+    };
+    team.each_row(kCount, pick, count_entries, [&](Vertex i) { finished[i] += 1 + entries[i]; });
+    for (Vertex count = kCount; count > 0; count /= 10) {
+      team.each_tile(count, 8, [&](auto& group, Vertex i) {
+        if (group.leader()) team.atomic_add(visits[i], 1);
+        team.atomic_add(*faults, count_collective_faults(group, i));
+      });
+    }
+  });
+  const std::vector<int> found = download(exec, buffer.span());
+  for (Vertex i = 0; i < kCount; ++i) {
+    EXPECT_EQ(found[kCount + i], i % 3 == 0 ? 1 : 1 + i);
+    EXPECT_EQ(found[2 * kCount + i], i < kCount / 10 ? 2 : 1);
+  }
+  EXPECT_EQ(found.back(), 0);
+}
+
+TEST_F(TeamContract, TilesHaveCollectivesAndRowsAreFinishedOnce) { in_every_form(expect_working_tiles); }
 
 }  // namespace kerf::KERF_BACKEND::team_test

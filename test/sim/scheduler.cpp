@@ -40,7 +40,7 @@ struct Warp {
   Barrier barrier;
   Barrier barriers_of_some[kMaxWarpSize];  // By the lowest lane.
   Meeting of_all;
-  Meeting of_some[kMaxWarpSize];  // By the lowest lane.
+  Meeting of_some[kMaxWarpSize];  // Each waiting lane is in at most one.
 };
 
 struct Scheduler {
@@ -153,6 +153,16 @@ std::int64_t combine(Collective kind, std::int64_t so_far, const Lane& lane) {
   }
 }
 
+// Lanes may wait for overlapping sets of lanes, as a tile and the peers of an Appender do.
+Meeting& meeting_of(Warp& warp, Mask lanes) {
+  Meeting* unused = nullptr;
+  for (Meeting& meeting : std::span(warp.of_some, warp_size())) {
+    if (meeting.arrived != 0 && meeting.lanes == lanes) return meeting;
+    if (meeting.arrived == 0) unused = &meeting;
+  }
+  return *unused;
+}
+
 void conclude(Meeting& meeting) {
   Lane** const lanes = lanes_of_warp();
   std::int64_t combined = lanes[std::countr_zero(meeting.lanes)]->value;
@@ -256,7 +266,7 @@ std::int64_t collect(Collective kind, Mask lanes, std::int64_t value, int from) 
   expect(kind != Collective::kShuffle || (from >= 0 && from < warp_size() && (lanes >> from & 1U) != 0),
          "a shuffle reads a lane that takes no part");
   Warp& warp = scheduler.warps[self.warp];
-  Meeting& meeting = lanes == whole_warp() ? warp.of_all : warp.of_some[std::countr_zero(lanes)];
+  Meeting& meeting = lanes == whole_warp() ? warp.of_all : meeting_of(warp, lanes);
   expect(meeting.arrived == 0 || (meeting.lanes == lanes && meeting.kind == kind),
          "divergent collective: lanes of one warp call different ones");
   scheduler.pauses = 0;

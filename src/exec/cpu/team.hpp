@@ -126,7 +126,7 @@ class Team {
 
   [[nodiscard]] bool leader() const { return rank_ == 0; }
   // How many items `each_block` runs at once. Results must not depend on it.
-  [[nodiscard]] int blocks() const { return size_; }
+  [[nodiscard]] int blocks() const { return tracer_ == nullptr ? size_ : tracer_->blocks(); }
 
   // `site` lets the simulated device tell barriers apart.
   void sync(int /*site*/ = 0) {
@@ -195,6 +195,22 @@ class Team {
       tracer_->end_groups();
     counters_.rows += rows;
     counters_.entries += entries;
+  }
+
+  // body(group, i) for each i in [0, count), for items of about `length` entries. On a GPU the groups are as many lanes
+  // of a warp as the team can spare. It needs fewer registers than `each_row`, and the body may take no tally.
+  template <class Body>
+  void each_tile(Vertex count, int length, Body&& body) {
+    if (tracer_ != nullptr) [[unlikely]]
+      tracer_->begin_rows(count);
+    const auto end = static_cast<Vertex>(Index{count} * (rank_ + 1) / size_);
+    for (auto i = static_cast<Vertex>(Index{count} * rank_ / size_); i < end; ++i) {
+      if (tracer_ != nullptr) [[unlikely]]
+        tracer_->row(i, length);
+      body(group_, i);
+    }
+    if (tracer_ != nullptr) [[unlikely]]
+      tracer_->end_groups();
   }
 
   // body(group, i) for each i in [0, count), by one warp each.

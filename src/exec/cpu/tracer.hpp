@@ -39,6 +39,8 @@ class Tracer {
   // The end of a step that had a launch of its own.
   virtual void step_boundary() = 0;
 
+  // What Team::blocks would be on a GPU.
+  [[nodiscard]] virtual int blocks() const = 0;
   // Team::each.
   virtual void items(Index count) = 0;
   // Team::each_row. `row` precedes the body of each row that is not skipped.

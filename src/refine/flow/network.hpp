@@ -128,6 +128,7 @@ class FlowNetwork {
   [[nodiscard]] KERF_DEVICE bool with_sinks(Vertex node) const { return heights_[node] != kFar; }
 
  private:
+  static constexpr int kLanesPerNode = 16;
   static constexpr PackedHeight kFar = INT32_MAX;
   static constexpr std::uint32_t kMostPulses = 12;  // Between two searches. Late pulses move little.
 
@@ -142,8 +143,6 @@ class FlowNetwork {
     b = first;
   }
 
-  [[nodiscard]] KERF_DEVICE Row row(Vertex node) const { return {node, nodes_[node].end_arc - nodes_[node].first_arc}; }
-
   // Breadth first from the nodes that `start(node)` takes. If `is_open(arc)`, then `claim(head, distance)` takes the
   // arc's head if that `is_free`, and `visit(node)` follows for every node taken. Returns their number.
   template <class Start, class IsOpen, class IsFree, class Claim, class Visit>
@@ -157,11 +156,11 @@ class FlowNetwork {
     for (Vertex distance = 1, count = sums_.end_step().appended; count > 0; ++distance) {
       reached += count;
       Appender<Vertex> next = sums_.appender(next_);
-      const auto listed = [&](Vertex i) { return row(list_[i]); };
-      team_.each_row(count, listed, [&](auto& group, Vertex node) {
+      team_.each_tile(count, kLanesPerNode, [&](auto& group, Vertex i) {
+        const Vertex node = list_[i];
         group.each(nodes_[node].first_arc, nodes_[node].end_arc, [&](Vertex a) {
           const Arc arc = arcs_[a];
-          // Rows are shared only where they are few, and then a look before the atomic costs more than it saves.
+          // Lanes share a node only where nodes are few, and then a look before the atomic costs more than it saves.
           if (is_open(arc) && (group.size() > 1 || is_free(arc.head)) && claim(arc.head, distance)) next.push(arc.head);
         });
         if (group.leader()) visit(node);
@@ -209,8 +208,8 @@ class FlowNetwork {
   // whatever its higher neighbours push to it meanwhile.
   KERF_DEVICE Vertex pulse(Vertex active, std::uint32_t number) {
     Appender<Vertex> next = sums_.appender(next_);
-    const auto listed = [&](Vertex i) { return row(list_[i]); };
-    team_.each_row(active, listed, [&](auto& group, Vertex tail) {
+    team_.each_tile(active, kLanesPerNode, [&](auto& group, Vertex i) {
+      const Vertex tail = list_[i];
       const Vertex height = height_in(team_.load(heights_[tail]), number);
       const Weight held = group.broadcast(team_.load(nodes_[tail].excess));
       Weight left = held;
