@@ -60,6 +60,7 @@ def write_inputs(folder: Path, plain: list[int], parts: int) -> dict[str, str]:
 
 
 def seconds(result: Result) -> float:
+    """Without reading, and without the measures that `--details` adds."""
     return float(sum(result["seconds"][phase] for phase in ("ingest", "coarsen", "initial", "refine")))
 
 
@@ -95,7 +96,7 @@ def main() -> None:
                         flush=True,
                     )
     print("\n| Option | Time ratio | Worst instance | Launch ratio, worst |\n|---|--:|---|--:|")
-    for name, runs in ratios.items():
+    for name, runs in [*ratios.items(), ("All", [run for runs in ratios.values() for run in runs])]:
         mean = statistics.geometric_mean(time for time, _, _ in runs)
         worst, _, instance = max(runs)
         print(f"| {name} | {mean:.1f} | {worst:.1f} ({instance}) | {max(launches for _, launches, _ in runs):.1f} |")

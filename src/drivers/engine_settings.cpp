@@ -93,7 +93,8 @@ Index EngineSettings::cycle_work(Index boundary_vertices) const {
   constexpr double kPerBoundaryVisit = 120;
   constexpr Index kPerCoarsestVisit = 36;
   const Index row = std::min<Index>((work_ + vertices_ / 2) / vertices_, 7);
-  const double boundary = static_cast<double>(boundary_vertices) / static_cast<double>(vertices_);
+  // Longer boundaries get fewer rounds.
+  const double boundary = std::min(static_cast<double>(boundary_vertices) / static_cast<double>(vertices_), 0.5);
   const Index depths = std::bit_width(static_cast<unsigned>(parts_ - 1));
   const double work =
       static_cast<double>(work_) * (kPerVisit + kPerBoundaryVisit * boundary) +
@@ -180,7 +181,8 @@ RefinementPlan EngineSettings::refinement(bool finest) const {
       jet->worthwhile *= static_cast<float>(work_) / static_cast<float>(base_work_);
       // What moving boundary vertices has not balanced by then is left to packing.
       if (weighted_vertices_ && !skewed_) jet->balancing_work = std::min(jet->balancing_work, kMostBalancingWork);
-      jet->balancing_work *= std::max(kSmallWork / static_cast<float>(work_) / 4, 1.0F);
+      // Small graphs can afford more, and among hubs that saves much cut.
+      jet->balancing_work *= std::max(kSmallWork / static_cast<float>(work_) / (skewed_ ? 0.6F : 4), 1.0F);
     }
   }
   return plan;

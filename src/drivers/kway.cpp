@@ -251,8 +251,8 @@ Population KwayDriver::uncoarsen(Hierarchy& hierarchy, Population population, Im
                                  int base) {
   const ProfileRange range(exec_, "refine");
   if (std::ssize(log_.sizes) <= base + hierarchy.depth()) begin_log(base + hierarchy.depth());
-  Buffer<Price> prices;
-  if (graph_.constraints > 1) prices = zeros<Price>(exec_, 2 * PartWeights::cells(graph_, goal()));
+  Buffer<Price> prices;  // Weak ones would take most of a level's rounds to build up again.
+  if (graph_.constraints > 1 && traits_.is_skewed) prices = zeros<Price>(exec_, 2 * PartWeights::cells(graph_, goal()));
   for (;; image = hierarchy.pop()) {
     const Graph& level = hierarchy.coarsest();
     const int depth = base + hierarchy.depth();

@@ -47,14 +47,19 @@ Multilevel descended(Multilevel method, Jet jet, float coarse_negative_gain_fact
 // of Jet takes a long rebalancing, so a coarse level gets few.
 Multilevel priced(const Multilevel& plain, Annealing annealing, Jet descent) {
   const bool lists_interior = plain.finest.lists_interior;
-  annealing.price_strength = lists_interior ? 0.25F : 0.5F;
+  annealing.price_strength = 0.5F;
   annealing.scatters = true;
-  if (lists_interior) annealing.negative_gain_factor = 0.25F;
+  if (lists_interior) {
+    // Among hubs strong prices overshoot, and a part that falls below its floor is hard to fill.
+    annealing.price_strength = 0.2F;
+    annealing.floor_margin = 0.2F;
+    annealing.negative_gain_factor = 0.25F;
+  }
   Multilevel method{
       .merging = plain.merging, .runs = plain.runs, .branch_depths = lists_interior ? 0 : plain.branch_depths};
   Jet brief = descent;
   brief.patience = greater(descent.patience - 1, 0);
-  brief.balancing_work = lists_interior ? 1.2F : 3;
+  brief.balancing_work = lists_interior ? 1.5F : 3;
   brief.most_rounds = 4;
   brief.balancing_tries = kCoarseTries;
   method.coarse = {.refiners = {annealing, brief}, .slack = 1.5F, .lists_interior = lists_interior};

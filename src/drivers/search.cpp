@@ -16,8 +16,8 @@ namespace {
 constexpr double kMostPlainRuns = 3.8;
 constexpr double kMostPlainRunsWhenUnasked = 3.25;  // If only tight bounds make passes due.
 constexpr double kMostPlainRunsFromStart = 2.25;    // With a given cost of migration, which saves the run that sets it.
-// Small graphs have few ways to meet their constraints, so a missed one may take this much: a few milliseconds.
-constexpr Index kLeastBudget = 3'000'000;
+// Small graphs have few ways to meet their constraints, so a missed one may take this much: about 20 ms.
+constexpr Index kLeastBudget = 7'000'000;
 
 // The engine counts the cost of migration in units of its graph's cut.
 Request for_engine(Request request, const VolumeProxy* proxy) {

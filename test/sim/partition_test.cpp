@@ -36,6 +36,20 @@ TEST_P(WholeRun, WideInSingleBlocks) {
   expect_the_cpus_solution(problem, 1);
 }
 
+class HeavyVertices : public OnDevice, public testing::WithParamInterface<bool> {};
+
+// They are packed, and then stay where they are while the cut is refined.
+TEST_P(HeavyVertices, GetTheCpusSolution) {
+  Problem problem = make_problem(18, kSide);
+  problem.vertex_weights.assign(problem.vertices, 1);
+  std::fill_n(problem.vertex_weights.begin(), 23, 60);
+  problem.options.imbalance = 0.001;
+  problem.wide = GetParam();
+  expect_the_cpus_solution(problem, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Wide, HeavyVertices, testing::Bool());
+
 // Between them, these reach every step of every program.
 class Unfused : public OnDevice, public testing::WithParamInterface<int> {};
 

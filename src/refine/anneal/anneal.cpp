@@ -21,7 +21,8 @@ struct ProposeAnnealedMoves {
   float price_unit;
 
   KERF_DEVICE void operator()(Team& team) const {
-    next_prices.follow(team, prices, state.balance.weights(), state.goal, state.graph.all_vertices(), price_unit);
+    next_prices.follow(team, prices, state.balance.weights(), state.goal, state.graph.all_vertices(), price_unit,
+                       settings.floor_margin);
     if (team.leader()) *next_proposal_count = 0;
     const auto bid_of = [&](const BoundaryEntry& entry, Part from, std::uint32_t hashed) {
       return bid(entry, from, hashed);

@@ -14,7 +14,8 @@ struct Annealing {
   float temperature = 0;  // The mean loss at first, as a share of the cut per boundary vertex.
   float negative_gain_factor = 0;
   float price_strength = 1;
-  bool scatters = false;  // Whether prices may also send a vertex to a part that it is not next to.
+  float floor_margin = 0;  // See Prices.
+  bool scatters = false;   // Whether prices may also send a vertex to a part that it is not next to.
   // Two for each cell of the weights, or none. With them, a lone partition begins at the prices of the level before.
   Span<Price> prices;
 };

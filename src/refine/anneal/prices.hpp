@@ -18,9 +18,10 @@ struct Prices {
   Span<Price> cells;
 
   // Part of a step. Sets these prices from those `before`, which may be the same if no proposal reads them meanwhile.
-  // `unit` is the cut that one boundary vertex is worth.
+  // `unit` is the cut that one boundary vertex is worth. Floors count as raised by the share `floor_margin` of the way
+  // to their targets.
   KERF_DEVICE void follow(Team& team, const Prices& before, const PartWeights& weights, const Goal& goal,
-                          Index vertices, float unit) const {
+                          Index vertices, float unit, float floor_margin = 0) const {
     team.each(weights.parts, [&](Part part) {
       for (int c = 0; c < weights.constraints; ++c) {
         const float mean = static_cast<float>(greater<Sum>(goal.total_weights[c], 1)) / static_cast<float>(vertices);
@@ -33,8 +34,10 @@ struct Prices {
           return greater(integral + kProportionalGain * excess, 0.0F);
         };
         Price price = before.cells[weights.cell(part, c)];
+        const Bounds& bounds = weights.bounds(part, c);
+        const auto raised = static_cast<Sum>(floor_margin * static_cast<float>(bounds.target - bounds.floor));
         price.value = control(price.over_integral, weights.room(part, c)) -
-                      control(price.under_integral, weights.spare(part, c) - floor_margin(weights, part, c));
+                      control(price.under_integral, weights.spare(part, c) - raised);
         cells[weights.cell(part, c)] = price;
       }
     });
@@ -51,11 +54,6 @@ struct Prices {
   }
 
  private:
-  // With several weights a light part is often full in another one, and rebalancing cannot fill it.
-  KERF_DEVICE static Sum floor_margin(const PartWeights& weights, Part part, int c) {
-    return weights.constraints > 1 ? (weights.bounds(part, c).target - weights.bounds(part, c).floor) / 5 : 0;
-  }
-
   static constexpr float kBand = 0.03F;   // Excess is measured in this share of the target, plus a vertex.
   static constexpr float kMargin = 0.3F;  // Parts are steered to this many bands inside their bounds.
   static constexpr float kLargestExcess = 3;

@@ -503,6 +503,9 @@ void run_refiner(Executor& exec, const PartitionState& states, const Shifting& s
   // weights take turns.
   int patience = states.graph.constraints == 1 ? 16 : 48;
   for (Part rest = parts; rest > 64; rest /= 4) patience *= 2;
+  // Small graphs have few ways to be balanced, and their rounds are cheap.
+  constexpr Vertex kFewVertices = 2000;
+  if (vertices < kFewVertices) patience *= 4;
   for (int member = 0; member < states.members(); ++member) {
     const auto counts = zeros<ShiftCounts>(exec, 1);
     const Terms terms{.worst_miss = {&counts.data()->worst_miss, 1}};
