@@ -38,7 +38,7 @@ void require_same_arguments(std::span<const char* const> arguments) {
     throw UsageError(fmt::format("all ranks need the same arguments, but rank {} has {} and rank 0 has {}",
                                  ranks().own(), own, first));
   }
-  ranks().roll_call();
+  ranks().barrier();
 }
 
 void require_same_contents(const SharedFile* file) {

@@ -64,7 +64,7 @@ Migration spread_evenly(const DistributedContext& context, const Graph& graph) {
   rows.constraints = static_cast<int>(ranks().reduce_one(rows.constraints, Combiner::kMax));
   std::vector<Part> destinations(graph.vertices);
   for (Index v = 0; v < graph.vertices; ++v) destinations[v] = static_cast<Part>(v * ranks().count() / graph.vertices);
-  ranks().roll_call();
+  ranks().barrier();
   return context.plan_migration(rows, view(destinations));
 }
 

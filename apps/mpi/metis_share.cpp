@@ -39,7 +39,7 @@ void merge_findings(io::Findings& findings) {
 // A one-sided edge explains a wrong count best, and evaluating finds it.
 Index count_clean_edges(const DistributedContext& context, const Share& share) {
   const std::vector<Part> labels(share.rows.vertices);
-  ranks().roll_call();
+  ranks().barrier();
   return context.evaluate(share.view(), view(labels), {.parts = 1})->graph->edges;
 }
 
@@ -64,7 +64,7 @@ std::optional<Share> read_metis_share(const SharedFile& file, const io::InputFil
   if ((layout.leading_words() > 0 ? written : counted.back()) < layout.rows) {
     const bool has_last_line = counted[ranks().own()] < counted.back() && counted[ranks().own() + 1] == counted.back();
     if (has_last_line || counted.back() == 0) io::fail_short(text, layout, written);
-    ranks().roll_call();
+    ranks().barrier();
   }
   const Index first = std::min(counted[ranks().own()], layout.rows);
   io::MetisRows body =

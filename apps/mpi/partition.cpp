@@ -65,7 +65,7 @@ Partition partition_on_all_ranks(const Settings& settings, const DistributedCont
     bar.update(phase, fraction);
     return true;
   };
-  ranks().roll_call();
+  ranks().barrier();
   return context.partition(input.rows(), options);
 }
 
@@ -106,7 +106,7 @@ Exit run_on_ranks(const Settings& given) {
   settings.ranks = ranks().count();
   if (is_root()) check_settings(settings);
   const auto transport = std::make_shared<kerf_transport>(world());
-  ranks().roll_call();
+  ranks().barrier();
   const DistributedContext context(transport, settings.device);
 
   const Stopwatch reading;

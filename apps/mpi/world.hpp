@@ -13,7 +13,7 @@
 namespace kerf::cli {
 
 // A rank may throw anywhere, because the others learn of it at their next step on `ranks()`. A call of the library is
-// no such step, so a roll call comes before each.
+// no such step, so a barrier comes before each.
 Ranks& ranks();
 const kerf_transport& world();
 

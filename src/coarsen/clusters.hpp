@@ -43,23 +43,23 @@ struct OwnedTags {
   }
 };
 
-// Clusters are capped by one number per vertex, its bulk: its weight, or its largest share of any constraint. Bulk
-// is subadditive, so a cap on it holds for every constraint.
+// Clusters are capped by one number per vertex, its normalised weight: its weight, or its largest share of any
+// constraint. Normalised weight is subadditive, so a cap on it holds for every constraint.
 struct MergeRules {
   Tags tags;
   Part regions = 1;
-  Span<const Weight> caps;             // One for each region, or one for all.
-  Span<const double> bulk_per_weight;  // Per constraint; empty if there is only one.
-  float growth = 4;                    // No cluster exceeds this many times the level's mean bulk.
+  Span<const Weight> caps;           // One for each region, or one for all.
+  Span<const double> weight_scales;  // Per constraint; empty if there is only one.
+  float growth = 4;                  // No cluster exceeds this many times the level's mean normalised weight.
   std::uint32_t seed = 0;
   int rounds = 4;
   bool regions_are_apart = false;  // No edge joins two regions and there is no other tag, so matching need not look.
 
-  [[nodiscard]] KERF_DEVICE Weight bulk(const Graph& graph, Vertex v) const {
+  [[nodiscard]] KERF_DEVICE Weight normalised_weight(const Graph& graph, Vertex v) const {
     if (graph.constraints == 1) return greater<Weight>(graph.weight(v), 1);
     double largest = 1;
     for (int c = 0; c < graph.constraints; ++c) {
-      largest = greater(largest, static_cast<double>(graph.weight(v, c)) * bulk_per_weight[c]);
+      largest = greater(largest, static_cast<double>(graph.weight(v, c)) * weight_scales[c]);
     }
     return static_cast<Weight>(largest);
   }
@@ -67,16 +67,16 @@ struct MergeRules {
 };
 
 // Summed in two halves, because the copies in a forest can together weigh more than a Sum holds.
-struct TotalBulk {
+struct NormalisedTotal {
   Sum high = 0;
   Sum low = 0;
 
-  KERF_DEVICE void add(Sum bulk) {
-    high += high_half(bulk);
-    low += low_half(bulk);
+  KERF_DEVICE void add(Sum normalised_weight) {
+    high += high_half(normalised_weight);
+    low += low_half(normalised_weight);
   }
   // All lanes call it with their own share.
-  KERF_DEVICE void fold(Team& team, const TotalBulk& share) {
+  KERF_DEVICE void fold(Team& team, const NormalisedTotal& share) {
     team.fold_sum(high, share.high);
     team.fold_sum(low, share.low);
   }
@@ -88,10 +88,11 @@ struct TotalBulk {
 // The caps in force on one level.
 class LevelCaps {
  public:
-  KERF_DEVICE LevelCaps(const MergeRules& rules, const TotalBulk& total_bulk, Index vertices)
+  KERF_DEVICE LevelCaps(const MergeRules& rules, const NormalisedTotal& normalised_total, Index vertices)
       : rules_(rules),
         level_cap_(
-            static_cast<Sum>(lesser(total_bulk.value() / static_cast<double>(vertices) * rules.growth, 0x1p61))) {}
+            static_cast<Sum>(lesser(normalised_total.value() / static_cast<double>(vertices) * rules.growth, 0x1p61))) {
+  }
 
   [[nodiscard]] KERF_DEVICE Weight of_region(Part region) const {
     return static_cast<Weight>(lesser<Sum>(level_cap_, rules_.caps[rules_.caps.size() == 1 ? 0 : region]));
@@ -151,8 +152,8 @@ struct Clusters {
 };
 
 // What forming a level's clusters leaves on the device for the two-hop step.
-struct ClusterCensus {
-  TotalBulk total_bulk;
+struct ClusterStatistics {
+  NormalisedTotal normalised_total;
   Index singles;
 };
 
@@ -164,7 +165,7 @@ Clusters match(Executor& exec, const Graph& graph, const MergeRules& rules);
 Clusters propagate_labels(Executor& exec, const Graph& graph, const MergeRules& rules);
 
 // If over a quarter of the vertices are single, groups those that favour the same cluster, and those without edges.
-void group_two_hop(Executor& exec, const Graph& graph, const MergeRules& rules, Span<const ClusterCensus> census,
-                   ClusterView clusters);
+void group_two_hop(Executor& exec, const Graph& graph, const MergeRules& rules,
+                   Span<const ClusterStatistics> statistics, ClusterView clusters);
 
 }  // namespace kerf::KERF_FLAVOUR

@@ -20,11 +20,11 @@ struct LabelPropagation {
   MergeRules rules;
   ClusterView clusters;
   Span<Vertex> label;  // A cluster is named after its founder, who may have left.
-  Span<Weight> bulk;
+  Span<Weight> normalised_weight;
   Span<Weight> demand;
   Span<Application> applications;
   Span<Vertex> applied;  // One count per subround.
-  Span<ClusterCensus> census;
+  Span<ClusterStatistics> statistics;
   Span<const std::uint32_t> names;  // Of the clusters.
 
   [[nodiscard]] bool is_plain() const { return graph.is_plain() && names.empty(); }
@@ -32,7 +32,7 @@ struct LabelPropagation {
   KERF_DEVICE void operator()(Team& team) const {
     found_clusters(team);
     team.sync();
-    const LevelCaps caps(rules, census->total_bulk, graph.all_vertices());
+    const LevelCaps caps(rules, statistics->normalised_total, graph.all_vertices());
     for (int step = 0; step < rules.rounds * kSubrounds; ++step) {
       apply(team, caps, step);
       team.sync();
@@ -45,14 +45,14 @@ struct LabelPropagation {
   }
 
   KERF_DEVICE void found_clusters(Team& team) const {
-    TotalBulk total_bulk;
+    NormalisedTotal normalised_total;
     team.each(graph.vertices, [&](Vertex v) {
       label[v] = v;
-      bulk[v] = rules.bulk(graph, v);
+      normalised_weight[v] = rules.normalised_weight(graph, v);
       demand[v] = 0;
-      total_bulk.add(bulk[v]);
+      normalised_total.add(normalised_weight[v]);
     });
-    census->total_bulk.fold(team, total_bulk);
+    statistics->normalised_total.fold(team, normalised_total);
   }
 
   // Low degrees go first, so that hubs find clusters rather than found them. Each subround takes about one doubling.
@@ -70,11 +70,11 @@ struct LabelPropagation {
     const auto turn = [&](Vertex v) { return subround_of(v, seed) == step % kSubrounds ? graph.row(v) : Row{}; };
     team.each_row(graph.vertices, turn, [&](auto& group, Vertex v) {
       const Vertex own = label[v];
-      const Weight mine = rules.bulk(graph, v);
+      const Weight mine = rules.normalised_weight(graph, v);
       const Weight cap = caps.of_vertex(v);
       FavouriteCluster favourite(names, hash(seed + 1, graph.name(v)));
       graph.tally_edges(group, v, label, [&](Vertex cluster, Weight connection) {
-        const Weight joined = bulk[cluster] + (cluster == own ? 0 : mine);
+        const Weight joined = normalised_weight[cluster] + (cluster == own ? 0 : mine);
         const bool open = (cluster == own) | (joined <= cap);
         if (tagged && !rules.tags.may_join(v, cluster)) return;
         // Rated by its connection alone, a large cluster would swallow the borders of its neighbours.
@@ -84,7 +84,7 @@ struct LabelPropagation {
       });
       const Vertex cluster = favourite.agree(group);
       if (!group.leader() || cluster == kNone || cluster == own) return;
-      appender.push({v, cluster, cap - bulk[cluster]});
+      appender.push({v, cluster, cap - normalised_weight[cluster]});
       team.atomic_add(demand[cluster], mine);
     });
     appender.flush();
@@ -96,14 +96,16 @@ struct LabelPropagation {
     team.each(applied[step], [&](Vertex i) {
       const auto [v, cluster, room] = applications[i];
       if (fraction(hash(seed, graph.name(v))) * static_cast<float>(demand[cluster]) > static_cast<float>(room)) return;
-      const Weight mine = rules.bulk(graph, v);
-      team.atomic_add(bulk[label[v]], -mine);
-      team.atomic_add(bulk[cluster], mine);
+      const Weight mine = rules.normalised_weight(graph, v);
+      team.atomic_add(normalised_weight[label[v]], -mine);
+      team.atomic_add(normalised_weight[cluster], mine);
       label[v] = cluster;
     });
   }
 
-  [[nodiscard]] KERF_DEVICE bool is_single(Vertex v) const { return bulk[label[v]] == rules.bulk(graph, v); }
+  [[nodiscard]] KERF_DEVICE bool is_single(Vertex v) const {
+    return normalised_weight[label[v]] == rules.normalised_weight(graph, v);
+  }
 
   // Each cluster's lowest member leads it.
   KERF_DEVICE void link(Team& team) const {
@@ -122,7 +124,7 @@ struct LabelPropagation {
       if (head != v) clusters.enlist(team, v, head);
       singles += static_cast<Vertex>(is_single(v));
     });
-    team.fold_sum(census->singles, singles);
+    team.fold_sum(statistics->singles, singles);
   }
 };
 

@@ -9,7 +9,7 @@ namespace kerf::KERF_FLAVOUR {
 // What a suitor needs to know of a neighbour, in one access.
 struct Suitor {
   float appeal;  // 1 / weighted degree; 0 once matched.
-  Weight bulk;
+  Weight normalised_weight;
 };
 
 struct Matching {
@@ -23,7 +23,7 @@ struct Matching {
   ClusterView clusters;
   Span<Suitor> suitors;
   Span<Vertex> choice;
-  Span<ClusterCensus> census;
+  Span<ClusterStatistics> statistics;
 
   [[nodiscard]] bool is_plain() const { return graph.is_plain() && !looks_at_tags(); }
   [[nodiscard]] KERF_ANYWHERE bool looks_at_tags() const { return rules.tags.any() && !rules.regions_are_apart; }
@@ -31,13 +31,13 @@ struct Matching {
   KERF_DEVICE void operator()(Team& team) const {
     introduce(team);
     team.sync();
-    const LevelCaps caps(rules, census->total_bulk, graph.all_vertices());
+    const LevelCaps caps(rules, statistics->normalised_total, graph.all_vertices());
     for (int round = 0; round < rules.rounds; ++round) {
       choose(team, caps, round == 0);
       team.sync();
       const Vertex singles = shake_hands(team);
       if (round + 1 == rules.rounds) {
-        team.fold_sum(census->singles, singles);
+        team.fold_sum(statistics->singles, singles);
       } else {
         team.sync();
       }
@@ -45,10 +45,10 @@ struct Matching {
   }
 
   KERF_DEVICE void introduce(Team& team) const {
-    TotalBulk total_bulk;
+    NormalisedTotal normalised_total;
     const auto record = [&](Vertex v, Weight strength) {
-      suitors[v] = {1.0F / static_cast<float>(greater<Weight>(strength, 1)), rules.bulk(graph, v)};
-      total_bulk.add(suitors[v].bulk);
+      suitors[v] = {1.0F / static_cast<float>(greater<Weight>(strength, 1)), rules.normalised_weight(graph, v)};
+      normalised_total.add(suitors[v].normalised_weight);
       clusters.leader[v] = v;
       clusters.next[v] = kNone;
     };
@@ -64,7 +64,7 @@ struct Matching {
         if (group.leader()) record(v, strength);
       });
     }
-    census->total_bulk.fold(team, total_bulk);
+    statistics->normalised_total.fold(team, normalised_total);
   }
 
   // Both ends give an edge the same key, so an edge that beats all those next to it is matched.
@@ -76,7 +76,7 @@ struct Matching {
     };
     team.each_row(graph.vertices, lacks_choice, [&](auto& group, Vertex v) {
       const Suitor self = suitors[v];
-      const Weight room = caps.of_vertex(v) - self.bulk;
+      const Weight room = caps.of_vertex(v) - self.normalised_weight;
       const std::uint32_t name = graph.name(v);
       std::uint64_t best = 0;
       Vertex partner = kNone;
@@ -89,7 +89,7 @@ struct Matching {
         if (tagged && u == kNone) return;
         const auto weight = static_cast<float>(w);
         const std::uint32_t rating = bits_of((weight * self.appeal) * (weight * other.appeal));
-        const std::uint32_t fits = 0U - static_cast<std::uint32_t>(other.bulk <= room);
+        const std::uint32_t fits = 0U - static_cast<std::uint32_t>(other.normalised_weight <= room);
         const std::uint64_t key = join(rating & fits, hash(rules.seed, graph.name(u) ^ name));
         const Vertex wins = -static_cast<Vertex>(key > best);
         partner ^= (partner ^ u) & wins;

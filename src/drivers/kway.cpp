@@ -12,11 +12,11 @@ namespace {
 // to other units, where a finer level can do it with light ones.
 constexpr float kSlackWithinUnits = 3;
 
-std::vector<double> bulk_per_weight_of(const Request& request) {
+std::vector<double> weight_scales_of(const Request& request) {
   std::vector<double> scales;
   if (request.total_weights.size() == 1) return scales;
   for (const Sum total : request.total_weights)
-    scales.push_back(kWholeBulk / static_cast<double>(greater<Sum>(total, 1)));
+    scales.push_back(kNormalisedTotal / static_cast<double>(greater<Sum>(total, 1)));
   return scales;
 }
 
@@ -49,7 +49,7 @@ void KwayDriver::aim(const Graph& graph, const VertexInputs& inputs, Request req
   tags_ = {.home = request_.migration_cost > 0 ? inputs.start : Span<const Part>(), .fixed = inputs.fixed};
   bounds_ = upload(exec_, request_.bounds);
   total_weights_ = upload(exec_, request_.total_weights);
-  bulk_per_weight_ = upload(exec_, bulk_per_weight_of(request_));
+  weight_scales_ = upload(exec_, weight_scales_of(request_));
   tiers_ = upload(exec_, tiers_of(request_));
   seed_ = derive(low_half(request_.seed), high_half(request_.seed));
   seeds_used_ = 0;
@@ -166,7 +166,7 @@ Population KwayDriver::solve_branch(const Hierarchy& trunk, CoarseningPlan plan,
   if (units.size > 1) initial.tried_depths += std::bit_width(static_cast<unsigned>(request_.parts / units.size - 1));
   Level whole = gather_level(exec_, hierarchy.coarsest(), hierarchy.tags());
   const Span<const Part> fixed = units.size > 1 ? whole.tags.view.region : whole.tags.view.fixed;
-  Population population{initial.partitions, bisect_recursively(exec_, whole.graph.view, fixed, bulk_per_weight_,
+  Population population{initial.partitions, bisect_recursively(exec_, whole.graph.view, fixed, weight_scales_,
                                                                SplitTree(request_), initial)};
   stopwatch_.charge(statistics_.initial);
   begin_log(trunk.depth() + hierarchy.depth());
@@ -215,15 +215,16 @@ CoarseningPlan KwayDriver::plan_coarsening(Tags tags, bool has_partition, Buffer
   CoarseningPlan plan{settings_.merging(has_partition),
                       std::max(settings_.coarsest_vertices(has_partition), enough_vertices),
                       settings_.clusters_by_propagation()};
-  const double total_weight = bulk_per_weight_.empty() ? static_cast<double>(request_.total_weights[0]) : kWholeBulk;
-  // A weightless vertex has a bulk of 1.
-  const double total_bulk = std::max(total_weight, static_cast<double>(graph_.all_vertices()));
-  cap = upload(exec_, std::vector{static_cast<Weight>(
-                          std::min(total_bulk, 1 + 3 * total_bulk / static_cast<double>(plan.enough_vertices)))});
+  const double total_weight =
+      weight_scales_.empty() ? static_cast<double>(request_.total_weights[0]) : kNormalisedTotal;
+  // A weightless vertex has a normalised weight of 1.
+  const double normalised_total = std::max(total_weight, static_cast<double>(graph_.all_vertices()));
+  cap = upload(exec_, std::vector{static_cast<Weight>(std::min(
+                          normalised_total, 1 + 3 * normalised_total / static_cast<double>(plan.enough_vertices)))});
   plan.rules.tags = tags;
   plan.rules.regions = tags.region.empty() ? 1 : request_.parts;
   plan.rules.caps = cap;
-  plan.rules.bulk_per_weight = bulk_per_weight_;
+  plan.rules.weight_scales = weight_scales_;
   plan.after_level = [this](const Graph& level) { report("coarsen", 0.4 - 0.4 * share_of_vertices(level)); };
   return plan;
 }
@@ -277,7 +278,7 @@ Population KwayDriver::uncoarsen(Hierarchy& hierarchy, Population population, Im
 }
 
 Goal KwayDriver::goal_on(const Tags& tags) const {
-  return {request_.parts, bounds_,    total_weights_, bulk_per_weight_,
+  return {request_.parts, bounds_,    total_weights_, weight_scales_,
           tiers_,         tags.fixed, tags.home,      request_.migration_cost};
 }
 

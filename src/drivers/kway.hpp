@@ -95,7 +95,7 @@ class KwayDriver {
   Tags tags_;
   Buffer<Bounds> bounds_;
   Buffer<Sum> total_weights_;
-  Buffer<double> bulk_per_weight_;
+  Buffer<double> weight_scales_;
   Buffer<Tier> tiers_;
   std::uint32_t seed_ = 0;
   std::uint32_t seeds_used_ = 0;

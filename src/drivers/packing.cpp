@@ -28,7 +28,7 @@ Candidate Search::exchange(const Packer& packer, const Candidate& candidate, boo
 // A textbook packing costs much cut, so for the default floor it is taken only if it leaves no part below.
 void Search::fill_to_default_floor(const Packer& packer) {
   offer(exchange(packer, best_, true));
-  // Connected parts rank higher, and their pass could not mend a packing.
+  // Connected parts rank higher, and their pass could not repair a packing.
   if (terms_.connected) return;
   for (const PackingRule rule : kPackingRules) {
     if (!misses_weights()) return;

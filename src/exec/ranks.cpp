@@ -70,8 +70,8 @@ void Ranks::all_reduce(std::span<Sum> values, bool takes_maximum) {
 }
 
 void Ranks::reduce(std::span<Sum> values, Combiner combiner) {
-  const bool rides_along = combiner == Combiner::kSum && values.size() < kRollCallWords;
-  std::array<Sum, kRollCallWords> words{};
+  const bool rides_along = combiner == Combiner::kSum && values.size() < kBarrierWords;
+  std::array<Sum, kBarrierWords> words{};
   if (rides_along) std::ranges::copy(values, words.begin() + 1);
   if (!fault_) all_reduce(words, false);
   if (words[0] > 0) learn_fault(0, "");
@@ -115,7 +115,7 @@ Segments Ranks::arrivals(const Segments& sent) {
   std::vector<Index> out(count());
   std::vector<Index> in(count());
   for (const Segment& segment : sent) out[segment.rank] = segment.count;
-  roll_call();
+  barrier();
   if (device_ != nullptr) device_->note_traffic({.collectives = 1});
   check(transport_.all_to_all(transport_.user, out.data(), in.data()));
   return segments_of(in);
@@ -136,7 +136,7 @@ void Ranks::exchange(const void* from, const Segments& sent, void* to, Segments&
   if (device_ != nullptr) device_->note_traffic(traffic);
   if (is_gpu_ && !is_staged_) device_->wait();
 
-  roll_call();
+  barrier();
   check(transport_.exchange(transport_.user, out.remote.data(), static_cast<int>(out.remote.size()), in.remote.data(),
                             static_cast<int>(in.remote.size())));
   std::size_t next = 0;
@@ -164,10 +164,10 @@ void Ranks::learn_fault(int code, std::string_view cause) {
   all_reduce({&lowest, 1}, true);
   const int rank = count() - static_cast<int>(lowest);
   // The code, the text and at least one 0.
-  std::array<Sum, kRollCallWords> words{};
+  std::array<Sum, kBarrierWords> words{};
   if (rank == own()) {
     words[0] = code;
-    cause.copy(reinterpret_cast<char*>(&words[1]), (kRollCallWords - 2) * sizeof(Sum));
+    cause.copy(reinterpret_cast<char*>(&words[1]), (kBarrierWords - 2) * sizeof(Sum));
   }
   all_reduce(words, false);
   fault_ = {rank, static_cast<int>(words[0]), reinterpret_cast<const char*>(&words[1])};
@@ -176,7 +176,7 @@ void Ranks::learn_fault(int code, std::string_view cause) {
 std::optional<RankFault> Ranks::conclude(int code, std::string_view cause) {
   attach(nullptr, false);
   try {
-    std::array<Sum, kRollCallWords> words{code == 0 ? 0 : 1};
+    std::array<Sum, kBarrierWords> words{code == 0 ? 0 : 1};
     if (!fault_) all_reduce(words, false);
     if (!fault_ && words[0] > 0) learn_fault(code, cause);
   } catch (const std::runtime_error&) {

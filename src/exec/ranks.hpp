@@ -1,8 +1,8 @@
 // The processes of a distributed call, and what passes between them.
 //
-// Every operation is collective and begins with a roll call, a sum of a fixed size. A rank that fails anywhere need not
-// know what the others do next: it answers their next roll call with its fault, and all give up together. Nothing is
-// allocated between a roll call and the transfer that follows it.
+// Every operation is collective and begins with a barrier, a sum of a fixed size. A rank that fails anywhere need not
+// know what the others do next: it answers their next barrier with its fault, and all give up together. Nothing is
+// allocated between a barrier and the transfer that follows it.
 #pragma once
 
 #include <kerf/distributed.h>
@@ -60,7 +60,7 @@ class Ranks {
     is_staged_ = is_gpu && (transport_.takes_device_memory == 0 || !device->make_memory_shareable());
   }
 
-  void roll_call() { reduce({}); }
+  void barrier() { reduce({}); }
   void reduce(std::span<Sum> values, Combiner combiner = Combiner::kSum);
   Sum reduce_one(Sum value, Combiner combiner = Combiner::kSum);
   // Of values from 0 to 2^61, where the sum stops.
@@ -80,7 +80,7 @@ class Ranks {
   std::optional<RankFault> conclude(int code, std::string_view cause);
 
  private:
-  static constexpr int kRollCallWords = 256;  // The first counts the faults, and the others carry a short sum.
+  static constexpr int kBarrierWords = 256;  // The first counts the faults, and the others carry a short sum.
 
   void all_reduce(std::span<Sum> values, bool takes_maximum);
   void check(int status);

@@ -58,7 +58,7 @@ struct EdgeTable {
   }
 };
 
-struct EdgeCensus {
+struct EdgeStatistics {
   static constexpr Sum kLastPair = std::numeric_limits<Sum>::max();
 
   Sum edges;
@@ -89,16 +89,16 @@ Buffer<Offset> lay_out_table(Executor& exec, const Entries& entries) {
   return buffer;
 }
 
-EdgeCensus fill_table(Executor& exec, const Entries& entries, const EdgeTable& table, Span<Offset> degrees) {
-  const auto buffer = zeros<EdgeCensus>(exec, 1);
-  const auto census = buffer.span();
+EdgeStatistics fill_table(Executor& exec, const Entries& entries, const EdgeTable& table, Span<Offset> degrees) {
+  const auto buffer = zeros<EdgeStatistics>(exec, 1);
+  const auto statistics = buffer.span();
   exec.launch("fill edge table", {.work = entries.vertices + table.slots.size()}, [=] KERF_DEVICE(Team & team) {
     entries.each(team, [&](Vertex v, Index entry) {
       const auto u = static_cast<Vertex>(entries.neighbours[entry]);
       if (u != v) table.add(team, v, u, static_cast<Weight>(entries.weight(entry)));
     });
     team.sync();
-    EdgeCensus own{};
+    EdgeStatistics own{};
     table.each(team, [&](Vertex lower, const EdgeSlot& edge) {
       team.atomic_add(degrees[lower], 1);
       team.atomic_add(degrees[edge.upper], 1);
@@ -108,18 +108,18 @@ EdgeCensus fill_table(Executor& exec, const Entries& entries, const EdgeTable& t
       own.other_than_one |= edge.weight() ^ 1;
       if (edge.upward == edge.downward) return;
       const Sum pair = edge.upward != 0 ? (Sum{lower} << 32U) | edge.upper : (Sum{edge.upper} << 32U) | lower;
-      own.unmatched = greater(own.unmatched, EdgeCensus::kLastPair - pair);
+      own.unmatched = greater(own.unmatched, EdgeStatistics::kLastPair - pair);
     });
     team.sync();
     team.each(entries.vertices, [&](Vertex v) { own.longest_row = greater<Sum>(own.longest_row, degrees[v]); });
-    team.fold_sum(census->edges, own.edges);
-    team.fold_sum(census->directions, own.directions);
-    team.fold_sum(census->weight, own.weight);
-    team.fold_max(census->other_than_one, own.other_than_one);
-    team.fold_max(census->longest_row, own.longest_row);
-    team.fold_max(census->unmatched, own.unmatched);
+    team.fold_sum(statistics->edges, own.edges);
+    team.fold_sum(statistics->directions, own.directions);
+    team.fold_sum(statistics->weight, own.weight);
+    team.fold_max(statistics->other_than_one, own.other_than_one);
+    team.fold_max(statistics->longest_row, own.longest_row);
+    team.fold_max(statistics->unmatched, own.unmatched);
   });
-  return download_one(exec, census);
+  return download_one(exec, statistics);
 }
 
 // On its own, because nvcc cannot compile a kernel inside a [[noreturn]] function.
@@ -143,7 +143,7 @@ EdgeSlot fetch_edge(Executor& exec, const EdgeTable& table, Vertex v, Vertex u) 
                                 : " with weight " + std::to_string(edge.upward / 2) + ", which lists " + lister +
                                       " with weight " + std::to_string(edge.downward / 2);
   throw GraphFault("the graph is not symmetric: vertex " + lister + " lists " + listed + fault +
-                       " (the symmetrize option mends this)",
+                       " (the symmetrize option repairs this)",
                    v, u);
 }
 
@@ -171,21 +171,21 @@ void rebuild_rows(Executor& exec, RawGraph& raw, OwnedGraph& graph, GraphFacts& 
   const EdgeTable table{starts.span(), slots.span(), raw.add_repeats};
   graph.offsets = zeros<Offset>(exec, Index{raw.vertices} + 1);
 
-  const EdgeCensus census = fill_table(exec, entries, table, graph.offsets);
-  if (census.unmatched > 0 && !raw.symmetrize) {
-    refuse_unmatched(exec, table, EdgeCensus::kLastPair - census.unmatched, entries.neighbours.first);
+  const EdgeStatistics statistics = fill_table(exec, entries, table, graph.offsets);
+  if (statistics.unmatched > 0 && !raw.symmetrize) {
+    refuse_unmatched(exec, table, EdgeStatistics::kLastPair - statistics.unmatched, entries.neighbours.first);
   }
-  facts.entries = 2 * census.edges;
-  facts.longest_row = census.longest_row;
-  facts.total_entry_weight = 2 * census.weight;
-  facts.repeats_merged = listed - census.directions;
-  facts.reverses_added = facts.entries - census.directions;
+  facts.entries = 2 * statistics.edges;
+  facts.longest_row = statistics.longest_row;
+  facts.total_entry_weight = 2 * statistics.weight;
+  facts.repeats_merged = listed - statistics.directions;
+  facts.reverses_added = facts.entries - statistics.directions;
   check_total(facts.total_entry_weight, "edge_weights, over both directions,");
   for (HeldIntegers* spent : {&raw.offsets, &raw.sources, &raw.neighbours, &raw.edge_weights}) *spent = {};
 
   exclusive_scan(exec, graph.offsets.span());
   graph.neighbours = Buffer<Vertex>(exec, facts.entries);
-  graph.edge_weights = Buffer<Weight>(exec, census.other_than_one == 0 ? 0 : facts.entries);
+  graph.edge_weights = Buffer<Weight>(exec, statistics.other_than_one == 0 ? 0 : facts.entries);
   empty_table(exec, table, graph);
   graph.view.offsets = graph.offsets.span();
   graph.view.neighbours = graph.neighbours.span();

@@ -27,7 +27,7 @@ using Weight = std::int32_t;
 #endif
 
 // With several constraints, weights are compared as shares of their constraint's total, which counts as this much.
-inline constexpr double kWholeBulk = 1 << 24;
+inline constexpr double kNormalisedTotal = 1 << 24;
 
 template <class T>
 struct FetchedEdge {

@@ -31,7 +31,7 @@ struct BisectLevel {
   double slack = 0.5;
   double stretch = 1;
 
-  [[nodiscard]] bool is_plain() const { return graph.is_plain() && goal.bulk_per_weight.empty(); }
+  [[nodiscard]] bool is_plain() const { return graph.is_plain() && goal.weight_scales.empty(); }
 
   KERF_DEVICE void operator()(Team& team) const {
     find_starts(team, tags.region, starts);
@@ -59,8 +59,8 @@ struct BisectLevel {
   [[nodiscard]] KERF_DEVICE int main_constraint(Vertex v) const {
     int main = 0;
     for (int c = 1; c < graph.constraints; ++c) {
-      if (static_cast<double>(graph.weight(v, c)) * goal.bulk_per_weight[c] >
-          static_cast<double>(graph.weight(v, main)) * goal.bulk_per_weight[main]) {
+      if (static_cast<double>(graph.weight(v, c)) * goal.weight_scales[c] >
+          static_cast<double>(graph.weight(v, main)) * goal.weight_scales[main]) {
         main = c;
       }
     }
@@ -103,7 +103,7 @@ struct BisectLevel {
                              arrays.bounds.slice(queues * (base / GainQueues::kSmallestChunk + task),
                                                  queues * divide_up(size, GainQueues::kSmallestChunk))};
       const double share = set_limits(group, split, first, size);
-      TwoWay<Group> two_way(group, graph, goal.bulk_per_weight, first, own, hash(seed, task));
+      TwoWay<Group> two_way(group, graph, goal.weight_scales, first, own, hash(seed, task));
       if (image.empty()) two_way.grow(static_cast<Vertex>(below(size, hash(~seed, task))), share);
       score =
           two_way.refine(effort.passes, lesser(lesser(effort.patience + size / 32, 2 * effort.patience), 3 + size / 4));
@@ -208,16 +208,16 @@ struct PrepareCoarsening {
   Span<Part> fixed_sides;
 
   KERF_DEVICE void operator()(Team& team) const {
-    Accumulator<Weight> bulks(team, caps);
+    Accumulator<Weight> normalised_weights(team, caps);
     team.each(graph.vertices, [&](Vertex v) {
-      bulks.add(rules.region(v), rules.bulk(graph, v));
+      normalised_weights.add(rules.region(v), rules.normalised_weight(graph, v));
       if (fixed_sides.empty()) return;
       const Part part = goal.fixed[origin[v]];
       const Split split = goal.splits[rules.region(v) % goal.splits.size()];
       const bool straddles = part < split.middle && split.middle < part + goal.fixed_range;
       fixed_sides[v] = part == kNone || straddles ? kNone : static_cast<Part>(part >= split.middle);
     });
-    bulks.flush();
+    normalised_weights.flush();
     team.sync();
     team.each(caps.size(), [&](Index s) { caps[s] = static_cast<Weight>(Sum{caps[s]} * 3 / coarsest); });
   }
@@ -233,7 +233,7 @@ Bisections bisect(Executor& exec, const Forest& forest, const BisectionGoal& goa
   const MergeRules rules{.tags = {.region = forest.subgraph, .fixed = fixed_sides},
                          .regions = forest.subgraphs,
                          .caps = caps,
-                         .bulk_per_weight = goal.bulk_per_weight,
+                         .weight_scales = goal.weight_scales,
                          .growth = 4,
                          .seed = seed,
                          .rounds = 4,

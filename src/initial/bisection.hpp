@@ -18,7 +18,7 @@ struct BisectionEffort {
 struct BisectionGoal {
   Span<const Split> splits;  // Subgraph s takes splits[s % size].
   Span<const RunningBounds> running;
-  Span<const double> bulk_per_weight;
+  Span<const double> weight_scales;
   Span<const Part> fixed;  // By origin; may be empty.
   Part fixed_range = 1;
 };

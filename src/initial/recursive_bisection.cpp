@@ -34,7 +34,7 @@ void label_by_sides(Executor& exec, const Forest& forest, Span<const Split> spli
 }  // namespace
 
 Buffer<Part> bisect_recursively(Executor& exec, const Graph& graph, Span<const Part> fixed,
-                                Span<const double> bulk_per_weight, const SplitTree& tree, const InitialPlan& plan) {
+                                Span<const double> weight_scales, const SplitTree& tree, const InitialPlan& plan) {
   const ProfileRange range(exec, "initial");
   Buffer<Part> labels = zeros<Part>(exec, Index{plan.partitions} * graph.vertices);
   const Buffer<Split> splits = upload(exec, tree.splits);
@@ -43,7 +43,7 @@ Buffer<Part> bisect_recursively(Executor& exec, const Graph& graph, Span<const P
   if (plan.partitions > 1) forest = replicate(exec, forest, plan.partitions);
   for (int depth = 0; depth < tree.depths; ++depth) {
     const Index width = Index{1} << depth;
-    const BisectionGoal goal{splits.slice(width - 1, width), running, bulk_per_weight, fixed, plan.fixed_range};
+    const BisectionGoal goal{splits.slice(width - 1, width), running, weight_scales, fixed, plan.fixed_range};
     const Buffer<std::uint8_t> sides = best_of_tries(exec, forest, goal, depth < plan.tried_depths ? plan.tries : 1,
                                                      plan.effort, derive(plan.seed, depth));
     if (depth + 1 < tree.depths) {

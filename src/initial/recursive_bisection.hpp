@@ -17,6 +17,6 @@ struct InitialPlan {
 
 // Returns the labels of each partition, one after the other. They respect `fixed` and are roughly balanced.
 Buffer<Part> bisect_recursively(Executor& exec, const Graph& graph, Span<const Part> fixed,
-                                Span<const double> bulk_per_weight, const SplitTree& tree, const InitialPlan& plan);
+                                Span<const double> weight_scales, const SplitTree& tree, const InitialPlan& plan);
 
 }  // namespace kerf::KERF_FLAVOUR

@@ -12,7 +12,7 @@ struct Option {
   float gain = 0;
 };
 
-struct Appraisal {
+struct Gains {
   Option best;
   Option admitted;   // The best among the parts that the caller admits.
   float attachment;  // The weight of the vertex's edges within its part.
@@ -33,8 +33,8 @@ KERF_DEVICE float exact_gain(Group& group, const Graph& graph, const Goal& goal,
 }
 
 template <class Group, class Admits>
-KERF_DEVICE Appraisal appraise(Group& group, const Graph& graph, const Goal& goal, Span<const Part> labels, Vertex v,
-                               std::uint32_t seed, Admits&& admits) {
+KERF_DEVICE Gains compute_gains(Group& group, const Graph& graph, const Goal& goal, Span<const Part> labels, Vertex v,
+                                std::uint32_t seed, Admits&& admits) {
   const Part from = labels[v];
   const bool plain = goal.tiers.empty() && goal.home.empty();
   Favourite best(hash(seed, graph.name(v)));
@@ -55,11 +55,11 @@ KERF_DEVICE Appraisal appraise(Group& group, const Graph& graph, const Goal& goa
   admitted.agree(group);
   inner = group.sum(inner);
   const auto attachment = static_cast<float>(inner);
-  Appraisal result{{best.id(), best.rating() - attachment},
-                   {admitted.id(), admitted.rating() - attachment},
-                   attachment,
-                   parts - static_cast<Vertex>(inner > 0),
-                   cut};
+  Gains result{{best.id(), best.rating() - attachment},
+               {admitted.id(), admitted.rating() - attachment},
+               attachment,
+               parts - static_cast<Vertex>(inner > 0),
+               cut};
   if (plain || best.id() == kNone) return result;
   // With tiers, the ratings above pick a part but do not price the move.
   result.best.gain = exact_gain(group, graph, goal, labels, v, best.id());

@@ -22,7 +22,7 @@ KERF_ANYWHERE Sum distance_between(const Tiers& tiers, Part a, Part b) {
   return tiers[tier].distance;
 }
 
-// By how much the bounds are missed, in order of priority. Weights are in bulk (see MergeRules).
+// By how much the bounds are missed, in order of priority. Weights are in normalised weight (see MergeRules).
 struct Violation {
   Sum empty_parts = 0;
   Sum over = 0;
@@ -48,16 +48,16 @@ struct Score {
 
 struct Goal {
   Part parts = 1;
-  Span<const Bounds> bounds;           // [part * constraints + constraint]
-  Span<const Sum> total_weights;       // Per constraint.
-  Span<const double> bulk_per_weight;  // Per constraint; empty if there is only one.
-  Span<const Tier> tiers;              // From the top down; empty for a flat machine.
-  Span<const Part> fixed;              // Per vertex; may be empty.
-  Span<const Part> home;               // Per vertex, the part that it costs to leave; may be empty.
+  Span<const Bounds> bounds;         // [part * constraints + constraint]
+  Span<const Sum> total_weights;     // Per constraint.
+  Span<const double> weight_scales;  // Per constraint; empty if there is only one.
+  Span<const Tier> tiers;            // From the top down; empty for a flat machine.
+  Span<const Part> fixed;            // Per vertex; may be empty.
+  Span<const Part> home;             // Per vertex, the part that it costs to leave; may be empty.
   double migration_cost = 0;
 
   [[nodiscard]] bool is_plain() const {
-    return bulk_per_weight.empty() && tiers.empty() && fixed.empty() && home.empty();
+    return weight_scales.empty() && tiers.empty() && fixed.empty() && home.empty();
   }
   [[nodiscard]] KERF_DEVICE bool is_fixed(Vertex v) const { return !fixed.empty() && fixed[v] != kNone; }
 
@@ -73,9 +73,9 @@ struct Goal {
   }
 
   // Rounded up, so that only 0 gives 0.
-  [[nodiscard]] KERF_DEVICE Sum bulk(Sum weight, int constraint) const {
-    if (bulk_per_weight.empty() || weight == 0) return weight;
-    return 1 + static_cast<Sum>(static_cast<double>(weight) * bulk_per_weight[constraint]);
+  [[nodiscard]] KERF_DEVICE Sum normalised_weight(Sum weight, int constraint) const {
+    if (weight_scales.empty() || weight == 0) return weight;
+    return 1 + static_cast<Sum>(static_cast<double>(weight) * weight_scales[constraint]);
   }
 };
 

@@ -33,8 +33,8 @@ struct LevelBalance {
   Span<Sum> sums;
   Span<Bounds> asked;
   Span<Bounds> working;
-  Span<WorstMiss> misses;  // For the surveyed need.
-  Span<Sum> lots;          // The running total of the parts' chances to be drawn as a destination.
+  Span<WorstMiss> misses;        // For the surveyed need.
+  Span<Sum> cumulative_chances;  // The running total of the parts' chances to be drawn as a destination.
 
   [[nodiscard]] KERF_ANYWHERE PartWeights weights() const {
     return {parts, constraints, constraints + 1, working, sums};
@@ -94,12 +94,13 @@ struct LevelBalance {
 
   // A part at random: by room while parts need relief, else by what they lack. kNone if there is none.
   [[nodiscard]] KERF_DEVICE Part draw(std::uint32_t hashed) const {
-    const Sum all = lots[parts - 1];
+    const Sum all = cumulative_chances[parts - 1];
     if (all == 0) return kNone;
     const Sum ticket =
         lesser(static_cast<Sum>(static_cast<double>(hashed) * 0x1p-32 * static_cast<double>(all)), all - 1);
     Part first = 0;
-    for (Part span = parts; span > 1; span -= span / 2) first += lots[first + span / 2 - 1] <= ticket ? span / 2 : 0;
+    for (Part span = parts; span > 1; span -= span / 2)
+      first += cumulative_chances[first + span / 2 - 1] <= ticket ? span / 2 : 0;
     return first;
   }
 
@@ -110,9 +111,9 @@ struct LevelBalance {
     if (column == constraints) {
       ++violation.empty_parts;
     } else if (weight > bounds.ceiling) {
-      violation.over += goal.bulk(weight - bounds.ceiling, column);
+      violation.over += goal.normalised_weight(weight - bounds.ceiling, column);
     } else {
-      violation.under += goal.bulk(bounds.floor - weight, column);
+      violation.under += goal.normalised_weight(bounds.floor - weight, column);
     }
   }
 
@@ -132,21 +133,21 @@ struct LevelBalance {
     Sum running = 0;
     for (Part part = begin; part < end; ++part) {
       WorstMiss worst{0, constraints};
-      Sum worst_bulk = 0;
+      Sum worst_normalised = 0;
       Sum open = 0;
       for (int c = 0; c < constraints && need != Need::kSeeds; ++c) {
         const Sum miss = greater<Sum>(need == Need::kRelief ? -now.room(part, c) : -now.spare(part, c), 0);
-        if (goal.bulk(miss, c) > worst_bulk) worst = {miss, c};
-        worst_bulk = greater(worst_bulk, goal.bulk(miss, c));
-        open += goal.bulk(lesser(greater<Sum>(now.room(part, c), 0), now.bounds(part, c).target), c);
+        if (goal.normalised_weight(miss, c) > worst_normalised) worst = {miss, c};
+        worst_normalised = greater(worst_normalised, goal.normalised_weight(miss, c));
+        open += goal.normalised_weight(lesser(greater<Sum>(now.room(part, c), 0), now.bounds(part, c).target), c);
       }
-      if (need == Need::kSeeds) worst.amount = worst_bulk = greater<Sum>(-now.spare(part, constraints), 0);
+      if (need == Need::kSeeds) worst.amount = worst_normalised = greater<Sum>(-now.spare(part, constraints), 0);
       misses[part] = worst;
-      running += need == Need::kRelief ? open : worst_bulk;
-      lots[part] = running;
+      running += need == Need::kRelief ? open : worst_normalised;
+      cumulative_chances[part] = running;
     }
     const Sum before = group.exclusive_sum(running);
-    for (Part part = begin; part < end; ++part) lots[part] += before;
+    for (Part part = begin; part < end; ++part) cumulative_chances[part] += before;
   }
 };
 

@@ -29,15 +29,15 @@ struct BoundaryEntry {
   Vertex vertex;
   Option option;
   float attachment = 0;
-  Part best_label = kNone;  // Its label in the best partition, if it has moved in this era.
-  std::int32_t era = kNone;
+  Part best_label = kNone;  // Its label in the best partition, if it has moved in this epoch.
+  std::int32_t epoch = kNone;
   std::uint16_t locked_in = 0;  // The round of moves that it sits out.
   bool has_alternative = false;
 
-  KERF_DEVICE void record(const Appraisal& appraisal) {
-    option = appraisal.best;
-    attachment = appraisal.attachment;
-    has_alternative = appraisal.other_parts > 1;
+  KERF_DEVICE void record(const Gains& gains) {
+    option = gains.best;
+    attachment = gains.attachment;
+    has_alternative = gains.other_parts > 1;
   }
 };
 
@@ -54,15 +54,15 @@ struct Totals {
 struct Progress {
   Score best;
   std::uint32_t seed;
-  std::int32_t era = 0;  // Counts the best partitions so far, so noting one copies nothing.
+  std::int32_t epoch = 0;  // Counts the best partitions so far, so noting one copies nothing.
   std::uint16_t round = 1;
   Sum balancing_scans = 0;  // The boundary entries that rebalancing has scanned.
 
   // Takes the current partition as the best unless it is worse.
   KERF_ANYWHERE void note(const Score& score) {
-    if (era > 0 && best < score) return;
+    if (epoch > 0 && best < score) return;
     best = score;
-    ++era;
+    ++epoch;
   }
 };
 
@@ -102,7 +102,8 @@ struct PartitionState {
     return {graph,
             goal,
             {balance.parts, balance.constraints, own(balance.sums, cells), own(balance.asked, cells),
-             own(balance.working, cells), own(balance.misses, balance.parts), own(balance.lots, balance.parts)},
+             own(balance.working, cells), own(balance.misses, balance.parts),
+             own(balance.cumulative_chances, balance.parts)},
             is_loose,
             own(labels, graph.slots()),
             own(nodes, graph.slots()),
@@ -129,14 +130,14 @@ struct PartitionState {
 
   // Brings a settled entry up to date.
   template <class Group, class Admits>
-  KERF_DEVICE Appraisal refresh(Group& group, Vertex entry, std::uint32_t seed, Admits&& admits) const {
+  KERF_DEVICE Gains refresh(Group& group, Vertex entry, std::uint32_t seed, Admits&& admits) const {
     const Vertex v = boundary[entry].vertex;
-    const Appraisal appraisal = appraise(group, graph, goal, labels, v, seed, admits);
+    const Gains gains = compute_gains(group, graph, goal, labels, v, seed, admits);
     if (group.leader()) {
-      boundary[entry].record(appraisal);
+      boundary[entry].record(gains);
       nodes[v].state = Node::kCurrent;
     }
-    return appraisal;
+    return gains;
   }
 
   // For a neighbour of a moved vertex, whose state was `seen`.
@@ -161,8 +162,8 @@ struct PartitionState {
 // Applies moves. Each lane makes its own, and calls `flush` before the step ends.
 class Commit {
  public:
-  KERF_DEVICE Commit(Team& team, const PartitionState& state, std::int32_t era)
-      : team_(team), state_(state), era_(era), changes_(team, state.balance.sums) {
+  KERF_DEVICE Commit(Team& team, const PartitionState& state, std::int32_t epoch)
+      : team_(team), state_(state), epoch_(epoch), changes_(team, state.balance.sums) {
     if (team.leader()) state.totals()->proposals = *state.proposals.length;
   }
 
@@ -170,8 +171,8 @@ class Commit {
     const Vertex v = move.vertex;
     const Part from = state_.labels[v];
     BoundaryEntry& entry = state_.boundary[move.entry];
-    if (entry.era != era_) entry.best_label = from;
-    entry.era = era_;
+    if (entry.epoch != epoch_) entry.best_label = from;
+    entry.epoch = epoch_;
     state_.labels[v] = move.to;
     team_.store(state_.nodes[v].state, Node::kStale);
     state_.balance.weights().add(changes_, state_.graph, v, from, -1);
@@ -187,7 +188,7 @@ class Commit {
  private:
   Team& team_;
   const PartitionState& state_;
-  std::int32_t era_;
+  std::int32_t epoch_;
   Accumulator<Sum> changes_;
   Sum migrated_ = 0;
 };

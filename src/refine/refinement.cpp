@@ -97,12 +97,12 @@ struct ListBoundary {
       return state.graph.row(v);
     };
     team.each_row(state.graph.vertices, flagged, [&](auto& group, Vertex v) {
-      const Appraisal appraisal =
-          appraise(group, state.graph, state.goal, state.labels, v, seed, [](Part) { return false; });
-      doubled_cut += appraisal.cut;
-      if (!group.leader() || (appraisal.other_parts == 0 && !lists_interior)) return;
+      const Gains gains =
+          compute_gains(group, state.graph, state.goal, state.labels, v, seed, [](Part) { return false; });
+      doubled_cut += gains.cut;
+      if (!group.leader() || (gains.other_parts == 0 && !lists_interior)) return;
       BoundaryEntry entry{v};
-      entry.record(appraisal);
+      entry.record(gains);
       list.push(entry);
       reach += entry.option.to == kNone ? 1 : state.goal.distance(state.labels[v], entry.option.to);
       state.nodes[v].state = Node::kCurrent;
@@ -148,7 +148,7 @@ struct RestoreBest {
       progress.note(state.score(*state.totals()));
       team.each(state.totals()->boundary, [&](Vertex i) {
         const BoundaryEntry& entry = state.boundary[i];
-        if (entry.era == progress.era) state.labels[entry.vertex] = entry.best_label;
+        if (entry.epoch == progress.epoch) state.labels[entry.vertex] = entry.best_label;
         near_boundary[Index{member} * state.graph.slots() + entry.vertex] = 1;
       });
       if (!team.leader()) continue;
@@ -184,12 +184,12 @@ Population refine(Executor& exec, const Graph& graph, const Goal& goal, const Re
   const Buffer<Bounds> asked(exec, sums.size());
   const Buffer<Bounds> working(exec, sums.size());
   const Buffer<WorstMiss> misses(exec, parts);
-  const Buffer<Sum> lots(exec, parts);
+  const Buffer<Sum> cumulative_chances(exec, parts);
   const Buffer<Vertex> move_counts(exec, members);
   const Buffer<Summary> summaries(exec, members);
   const PartitionState states{graph,
                               goal,
-                              {goal.parts, graph.constraints, sums, asked, working, misses, lots},
+                              {goal.parts, graph.constraints, sums, asked, working, misses, cumulative_chances},
                               plan.slack > 0,
                               result.labels,
                               nodes,

@@ -26,7 +26,7 @@ class Rounds {
   // For a refiner with an aim that scores do not show: makes the partition the best, even if its score is worse.
   KERF_ANYWHERE void keep_current() {
     progress.best = state.score(totals);
-    ++progress.era;
+    ++progress.epoch;
     has_run_ = true;
   }
 

@@ -56,7 +56,9 @@ std::vector<RatedEdge> rated_edges(const Coarsening& input) {
   for (const auto& entry : input.sample.entries) {
     const auto u = static_cast<Vertex>(entry.source);
     const auto v = static_cast<Vertex>(entry.neighbour);
-    if (u > v || entry.weight == 0 || !input.tags.allow(u, v) || input.bulk(u) + input.bulk(v) > input.cap(v)) continue;
+    if (u > v || entry.weight == 0 || !input.tags.allow(u, v) ||
+        input.normalised_weight(u) + input.normalised_weight(v) > input.cap(v))
+      continue;
     const auto share = [&](Vertex end) {
       return static_cast<float>(entry.weight) * (1 / static_cast<float>(strength[end]));
     };
@@ -139,9 +141,9 @@ RC_GTEST_PROP(Matching, KeepsToTagsAndCaps, (std::uint64_t seed)) {
   const Groups groups = matched(exec, input);
   check_tags(groups, input.tags);
   for (const Members& members : groups) {
-    Sum bulk = 0;
-    for (const Vertex v : members) bulk += input.bulk(v);
-    if (members.size() > 1) RC_ASSERT(bulk <= input.cap(members[0]));
+    Sum normalised_weight = 0;
+    for (const Vertex v : members) normalised_weight += input.normalised_weight(v);
+    if (members.size() > 1) RC_ASSERT(normalised_weight <= input.cap(members[0]));
   }
 }
 
@@ -195,7 +197,7 @@ RC_GTEST_PROP(LabelPropagation, KeepsToTagsAndLeavesVerticesAboveTheCapAlone, (s
   const Groups groups = propagated(exec, input);
   check_tags(groups, input.tags);
   for (const Members& members : groups) {
-    for (const Vertex v : members) RC_ASSERT(members.size() == 1U || input.bulk(v) < input.cap(v));
+    for (const Vertex v : members) RC_ASSERT(members.size() == 1U || input.normalised_weight(v) < input.cap(v));
   }
 }
 

@@ -35,16 +35,16 @@ class Coarsening {
         tags(std::move(host_tags)),
         graph(upload_graph(exec, sample)),
         caps_(std::move(region_caps)),
-        scales_(bulk_per_weight_of(sample)),
+        scales_(weight_scales_of(sample)),
         device_caps_(upload(exec, caps_)),
         device_scales_(upload(exec, scales_)) {
     const auto hold = [&](const Parts& tag) { return device_tags_.emplace_back(upload(exec, tag)).span(); };
     rules = {.tags = {hold(tags.region), hold(tags.rival), hold(tags.home), hold(tags.fixed)},
              .regions = kRegions,
              .caps = device_caps_,
-             .bulk_per_weight = device_scales_,
+             .weight_scales = device_scales_,
              .growth = growth};
-    for (Vertex v = 0; v < sample.vertices; ++v) total_bulk_ += bulk(v);
+    for (Vertex v = 0; v < sample.vertices; ++v) normalised_total_ += normalised_weight(v);
   }
 
   // The same seed gives the same case, whatever `row_order` is.
@@ -56,7 +56,7 @@ class Coarsening {
     if (one_in(random, 5)) tags.rival = random_parts(random, sample.vertices, 2);
     if (one_in(random, 5)) tags.home = random_fixed(random, sample.vertices, 2);
     if (one_in(random, 3)) tags.fixed = random_fixed(random, sample.vertices, 3);
-    const Sum whole = sample.constraints > 1 ? static_cast<Sum>(kWholeBulk) : totals_of(sample)[0];
+    const Sum whole = sample.constraints > 1 ? static_cast<Sum>(kNormalisedTotal) : totals_of(sample)[0];
     std::vector<Weight> caps(tags.region.empty() || one_in(random, 2) ? 1 : kRegions);
     for (Weight& cap : caps) cap = static_cast<Weight>(whole / (1 + below(random, 1 + sample.vertices / 2)));
     Coarsening result(exec, sample, tags, caps, static_cast<float>(2 + below(random, 7)));
@@ -65,7 +65,7 @@ class Coarsening {
     return result;
   }
 
-  [[nodiscard]] Sum bulk(Vertex v) const {
+  [[nodiscard]] Sum normalised_weight(Vertex v) const {
     Sum largest = 1;
     for (int c = 0; c < sample.constraints; ++c) {
       const Sum weight = sample.weight(v, c);
@@ -77,7 +77,8 @@ class Coarsening {
 
   [[nodiscard]] Sum cap(Vertex v) const {
     const Sum of_region = caps_[caps_.size() == 1 ? 0 : tags.region[v]];
-    const double of_level = static_cast<double>(total_bulk_) / static_cast<double>(sample.vertices) * rules.growth;
+    const double of_level =
+        static_cast<double>(normalised_total_) / static_cast<double>(sample.vertices) * rules.growth;
     return std::min(of_region, static_cast<Sum>(std::min(of_level, 0x1p62)));
   }
 
@@ -89,7 +90,7 @@ class Coarsening {
  private:
   std::vector<Weight> caps_;
   std::vector<double> scales_;
-  Sum total_bulk_ = 0;
+  Sum normalised_total_ = 0;
   Buffer<Weight> device_caps_;
   Buffer<double> device_scales_;
   std::vector<Buffer<Part>> device_tags_;

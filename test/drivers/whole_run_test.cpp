@@ -236,7 +236,7 @@ TEST(Optimum, IsFoundOnRingsOfCliques) {
   }
 }
 
-// A part may be two arcs of the ring, which no move of one vertex mends.
+// A part may be two arcs of the ring, which no move of one vertex repairs.
 TEST(Optimum, IsNearOnRingsInManyParts) {
   EXPECT_LE(whole_run(ring_of_cliques(3000, 1), {.parts = 25}).result->cut, 30);
   for (const Part parts : {4, 6, 8, 12}) {

@@ -35,7 +35,7 @@ std::vector<Halves> bisect_copies(Executor& exec, const Sample& sample, const Re
   const SplitTree tree(request);
   const Bisections result = bisect(exec, replicate(exec, plant(exec, upload_graph(exec, sample).view), copies),
                                    {upload(exec, std::vector{tree.splits[0]}), upload(exec, tree.running),
-                                    upload(exec, bulk_per_weight_of(sample)), upload(exec, fixed)},
+                                    upload(exec, weight_scales_of(sample)), upload(exec, fixed)},
                                    effort, seed);
   std::vector<Halves> halves;
   for (int c = 0; c < copies; ++c) {
@@ -48,7 +48,7 @@ std::vector<Halves> bisect_copies(Executor& exec, const Sample& sample, const Re
 std::vector<Parts> first_partitions(Executor& exec, const Sample& sample, const Request& request, const Parts& fixed,
                                     const InitialPlan& plan) {
   const Buffer<Part> labels = bisect_recursively(exec, upload_graph(exec, sample).view, upload(exec, fixed),
-                                                 upload(exec, bulk_per_weight_of(sample)), SplitTree(request), plan);
+                                                 upload(exec, weight_scales_of(sample)), SplitTree(request), plan);
   std::vector<Parts> partitions;
   for (Index begin = 0; begin < labels.size(); begin += sample.vertices) {
     partitions.push_back(download(exec, labels.slice(begin, sample.vertices)));

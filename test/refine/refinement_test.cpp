@@ -132,18 +132,18 @@ class Refinement {
 
   [[nodiscard]] Violation violation_of(const Parts& labels) const {
     const Numbers loads = loads_of(sample, labels, request.parts);
-    const std::vector<double> scales = bulk_per_weight_of(sample);
+    const std::vector<double> scales = weight_scales_of(sample);
     Violation violation;
     for (Part part = 0; part < request.parts; ++part) {
       bool wanted = false;
       for (int c = 0; c < sample.constraints; ++c) {
-        const auto bulk = [&](Sum miss) -> Sum {
+        const auto normalised_weight = [&](Sum miss) -> Sum {
           if (miss <= 0) return 0;
           return scales.empty() ? miss : 1 + static_cast<Sum>(static_cast<double>(miss) * scales[c]);
         };
         const Index cell = Index{part} * sample.constraints + c;
-        violation.over += bulk(loads[cell] - request.bounds[cell].ceiling);
-        violation.under += bulk(request.bounds[cell].floor - loads[cell]);
+        violation.over += normalised_weight(loads[cell] - request.bounds[cell].ceiling);
+        violation.under += normalised_weight(request.bounds[cell].floor - loads[cell]);
         wanted |= request.bounds[cell].target > 0;
       }
       if (wanted && std::find(labels.begin(), labels.end(), part) == labels.end()) ++violation.empty_parts;
@@ -194,8 +194,8 @@ RC_GTEST_PROP(Refinement, ProjectsTheBestMembersInOrder, (std::uint64_t seed)) {
   const Sample sample = random_graph(random, 120);
   const Refinement fine(exec, sample, random_request(random, sample));
   const auto cap = upload(exec, std::vector{static_cast<Weight>(kLargestTotal)});
-  const auto scales = upload(exec, bulk_per_weight_of(sample));
-  const Clusters clusters = match(exec, fine.graph.view, {.caps = cap, .bulk_per_weight = scales});
+  const auto scales = upload(exec, weight_scales_of(sample));
+  const Clusters clusters = match(exec, fine.graph.view, {.caps = cap, .weight_scales = scales});
   const Contraction contraction = contract(exec, fine.graph.view, clusters.view());
   const Refinement coarse(exec, download_graph(exec, contraction.coarse.view), fine.request);
 

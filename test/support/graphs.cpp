@@ -151,10 +151,11 @@ Sum cut_of(const Sample& sample, const Parts& labels) {
   return cut;
 }
 
-std::vector<double> bulk_per_weight_of(const Sample& sample) {
+std::vector<double> weight_scales_of(const Sample& sample) {
   std::vector<double> scales;
   if (sample.constraints == 1) return scales;
-  for (const Sum total : totals_of(sample)) scales.push_back(kWholeBulk / static_cast<double>(std::max<Sum>(total, 1)));
+  for (const Sum total : totals_of(sample))
+    scales.push_back(kNormalisedTotal / static_cast<double>(std::max<Sum>(total, 1)));
   return scales;
 }
 

@@ -60,6 +60,6 @@ Numbers loads_of(const Sample& sample, const Parts& labels, Part parts);
 Numbers totals_of(const Sample& sample);
 Sum cut_of(const Sample& sample, const Parts& labels);
 // As MergeRules takes them.
-std::vector<double> bulk_per_weight_of(const Sample& sample);
+std::vector<double> weight_scales_of(const Sample& sample);
 
 }  // namespace kerf::KERF_FLAVOUR

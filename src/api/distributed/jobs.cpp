@@ -42,7 +42,7 @@ void finish_shard_job(Call& call, Ranks& ranks, const PartitionJob& job, const A
                             load(agreed.has_fixed, "fixed", job.options.fixed, kNone),
                             load(agreed.has_start, "start", job.options.start, kNone)};
   const Buffer<Part> labels = partition_and_measure(exec, job, loaded, cleaned, clock, outcome);
-  ranks.roll_call();  // No rank writes labels unless all have them.
+  ranks.barrier();  // No rank writes labels unless all have them.
   if (!job.given) write_array(call, "labels", job.labels, {.bits32 = labels.slice(0, graph.vertices)});
 }
 

@@ -6,12 +6,12 @@
 namespace kerf::KERF_FLAVOUR {
 namespace {
 
-void sum_total_bulk(Executor& exec, Ranks& ranks, Span<ClusterCensus> census) {
-  reduce_across(exec, ranks, Span<Sum>(&census.data()->total_bulk.high, 2));
+void sum_normalised_total(Executor& exec, Ranks& ranks, Span<ClusterStatistics> statistics) {
+  reduce_across(exec, ranks, Span<Sum>(&statistics.data()->normalised_total.high, 2));
 }
 
-void sum_singles(Executor& exec, Ranks& ranks, Span<ClusterCensus> census) {
-  reduce_across(exec, ranks, Span<Index>(&census.data()->singles, 1));
+void sum_singles(Executor& exec, Ranks& ranks, Span<ClusterStatistics> statistics) {
+  reduce_across(exec, ranks, Span<Index>(&statistics.data()->singles, 1));
 }
 
 // A ghost's choice matters only if it is a vertex of this rank.
@@ -33,45 +33,45 @@ void share_choices(Executor& exec, const Ghosts& ghosts, Span<Vertex> choice) {
 }
 
 // A cluster lives with the owner of its founder, and is a ghost wherever else a vertex or a ghost is in it.
-void run_subround(Executor& exec, LabelPropagation method, int step, Span<Index> label_ids, Span<Weight> own_bulk) {
+void run_subround(Executor& exec, LabelPropagation method, int step, Span<Index> label_ids, Span<Weight> own_weights) {
   const Graph& graph = method.graph;
   const Shard& shard = *graph.others.shard;
   shard.ghosts.pull(exec, label_ids);
   const Localized labels =
       localize(exec, shard.ranks, shard.starts, integers_of(label_ids.slice(0, shard.ghosts.numbering.known())));
   const Ghosts& clusters = labels.ghosts;
-  const Buffer<Weight> bulk = clusters.extend(exec, own_bulk);
+  const Buffer<Weight> normalised_weight = clusters.extend(exec, own_weights);
   const auto demand = zeros<Weight>(exec, clusters.slots());
   const Buffer<std::uint32_t> names = name_items(exec, clusters.numbering);
   const OwnedTags tags = extend_tags(exec, clusters, method.rules.tags);
   method.rules.tags = tags.view;
   method.label = labels.local;
-  method.bulk = bulk;
+  method.normalised_weight = normalised_weight;
   method.demand = demand;
   method.names = names.span();
 
   exec.launch_step("apply to clusters", graph.shape(clusters.slots()), [=] KERF_DEVICE(Team & team) {
-    method.apply(team, LevelCaps(method.rules, method.census->total_bulk, method.graph.all_vertices()), step);
+    method.apply(team, LevelCaps(method.rules, method.statistics->normalised_total, method.graph.all_vertices()), step);
   });
   combine(exec, clusters, demand.span(), Combiner::kSum);
   // The ghosts then hold just what changes.
-  clear(exec, clusters.ghosts_of(bulk.span()));
+  clear(exec, clusters.ghosts_of(normalised_weight.span()));
   exec.launch_step("admit to clusters", {.work = graph.vertices},
                    [=] KERF_DEVICE(Team & team) { method.admit(team, step); });
-  push(exec, clusters, bulk.span(), Combiner::kSum);
-  copy(exec, own_bulk, bulk.slice(0, graph.vertices));
+  push(exec, clusters, normalised_weight.span(), Combiner::kSum);
+  copy(exec, own_weights, normalised_weight.slice(0, graph.vertices));
   globalize(exec, clusters.numbering, labels.local, label_ids.slice(0, graph.vertices));
 }
 
 // Replaces each label by the lowest member of its cluster.
-void elect_leaders(Executor& exec, LabelPropagation method, Span<Index> label_ids, Span<const Weight> own_bulk) {
+void elect_leaders(Executor& exec, LabelPropagation method, Span<Index> label_ids, Span<const Weight> own_weights) {
   const Shard& shard = *method.graph.others.shard;
   const Vertex vertices = method.graph.vertices;
   const Index first = shard.ghosts.numbering.own.begin;
   const Localized labels = localize(exec, shard.ranks, shard.starts, integers_of(label_ids.slice(0, vertices)));
-  const Buffer<Weight> bulk = labels.ghosts.extend(exec, own_bulk);
+  const Buffer<Weight> normalised_weight = labels.ghosts.extend(exec, own_weights);
   method.label = labels.local;
-  method.bulk = bulk;
+  method.normalised_weight = normalised_weight;
   const Buffer<Index> lowest_buffer(exec, labels.ghosts.slots());
   const Span<Index> lowest = lowest_buffer;
   exec.launch("elect leaders", {.work = lowest.size()}, [=] KERF_DEVICE(Team & team) {
@@ -82,7 +82,7 @@ void elect_leaders(Executor& exec, LabelPropagation method, Span<Index> label_id
       team.atomic_min(lowest[method.label[v]], first + v);
       singles += static_cast<Index>(method.is_single(v));
     });
-    team.fold_sum(method.census->singles, singles);
+    team.fold_sum(method.statistics->singles, singles);
   });
   combine(exec, labels.ghosts, lowest, Combiner::kMin);
   look_up(exec, label_ids.slice(0, vertices), lowest, labels.local);
@@ -94,25 +94,25 @@ Buffer<Index> match_across(Executor& exec, const Graph& graph, const MergeRules&
   const Shard& shard = *graph.others.shard;
   Buffer<Index> result(exec, graph.slots());
   const Span<Index> leaders = result;
-  const auto census = zeros<ClusterCensus>(exec, 1);
+  const auto statistics = zeros<ClusterStatistics>(exec, 1);
   {
     const Clusters pairs(exec, graph.vertices);
     const Buffer<Suitor> suitors(exec, graph.slots());
     const Buffer<Vertex> choice(exec, graph.slots());
-    const Matching method{graph, rules, pairs.view(), suitors, choice, census};
+    const Matching method{graph, rules, pairs.view(), suitors, choice, statistics};
     exec.launch_step("introduce suitors", graph.shape(), [=] KERF_DEVICE(Team & team) { method.introduce(team); });
-    sum_total_bulk(exec, shard.ranks, census);
+    sum_normalised_total(exec, shard.ranks, statistics);
     for (int round = 0; round < rules.rounds; ++round) {
       shard.ghosts.pull(exec, suitors.span());
       exec.launch_step("choose partners", graph.shape(), [=] KERF_DEVICE(Team & team) {
-        method.choose(team, LevelCaps(method.rules, method.census->total_bulk, method.graph.all_vertices()),
+        method.choose(team, LevelCaps(method.rules, method.statistics->normalised_total, method.graph.all_vertices()),
                       round == 0);
       });
       share_choices(exec, shard.ghosts, choice);
       const bool is_last = round + 1 == rules.rounds;
       exec.launch_step("shake hands", {.work = graph.vertices}, [=] KERF_DEVICE(Team & team) {
         const Vertex singles = method.shake_hands(team);
-        team.fold_sum(method.census->singles, is_last ? singles : 0);
+        team.fold_sum(method.statistics->singles, is_last ? singles : 0);
       });
     }
     const Numbering numbering = shard.ghosts.numbering;
@@ -123,33 +123,35 @@ Buffer<Index> match_across(Executor& exec, const Graph& graph, const MergeRules&
       leaders[v] = lesser(numbering.global(v), numbering.global(mate));
     });
   }
-  sum_singles(exec, shard.ranks, census);
-  group_two_hop_across(exec, graph, rules, census, leaders);
+  sum_singles(exec, shard.ranks, statistics);
+  group_two_hop_across(exec, graph, rules, statistics, leaders);
   return result;
 }
 
 Buffer<Index> propagate_labels_across(Executor& exec, const Graph& graph, const MergeRules& rules) {
   const Shard& shard = *graph.others.shard;
   Buffer<Index> ids(exec, graph.slots());
-  const auto census = zeros<ClusterCensus>(exec, 1);
+  const auto statistics = zeros<ClusterStatistics>(exec, 1);
   {
-    const Buffer<Weight> bulk(exec, graph.vertices);
+    const Buffer<Weight> normalised_weight(exec, graph.vertices);
     const Buffer<Application> applications(exec, graph.vertices);
     const auto applied = zeros<Vertex>(exec, Index{rules.rounds} * kSubrounds);
     Buffer<Vertex> label(exec, graph.vertices);
     Buffer<Weight> demand(exec, graph.vertices);
-    const LabelPropagation method{graph, rules, {}, label, bulk, demand, applications, applied, census};
+    const LabelPropagation method{graph,  rules,        {},      label,     normalised_weight,
+                                  demand, applications, applied, statistics};
     exec.launch_step("found clusters", {.work = graph.vertices},
                      [=] KERF_DEVICE(Team & team) { method.found_clusters(team); });
     label = {};
     demand = {};
-    sum_total_bulk(exec, shard.ranks, census);
+    sum_normalised_total(exec, shard.ranks, statistics);
     globalize(exec, shard.ghosts.numbering, {}, ids.slice(0, graph.vertices));
-    for (int step = 0; step < rules.rounds * kSubrounds; ++step) run_subround(exec, method, step, ids, bulk);
-    elect_leaders(exec, method, ids, bulk);
+    for (int step = 0; step < rules.rounds * kSubrounds; ++step)
+      run_subround(exec, method, step, ids, normalised_weight);
+    elect_leaders(exec, method, ids, normalised_weight);
   }
-  sum_singles(exec, shard.ranks, census);
-  group_two_hop_across(exec, graph, rules, census, ids);
+  sum_singles(exec, shard.ranks, statistics);
+  group_two_hop_across(exec, graph, rules, statistics, ids);
   return ids;
 }
 

@@ -10,9 +10,9 @@ namespace kerf::KERF_FLAVOUR {
 Buffer<Index> match_across(Executor& exec, const Graph& graph, const MergeRules& rules);
 Buffer<Index> propagate_labels_across(Executor& exec, const Graph& graph, const MergeRules& rules);
 
-// The census is that of all ranks.
-void group_two_hop_across(Executor& exec, const Graph& graph, const MergeRules& rules, Span<const ClusterCensus> census,
-                          Span<Index> leaders);
+// The statistics is that of all ranks.
+void group_two_hop_across(Executor& exec, const Graph& graph, const MergeRules& rules,
+                          Span<const ClusterStatistics> statistics, Span<Index> leaders);
 
 // The tags of a rank's vertices and of other ghosts than the graph's.
 inline OwnedTags extend_tags(Executor& exec, const Ghosts& ghosts, const Tags& tags) {

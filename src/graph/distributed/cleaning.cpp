@@ -23,7 +23,7 @@ CleanGraph clean_with_ghosts(Executor& exec, Ranks& ranks, InspectedShard& inspe
     };
     throw GraphFault("the graph is not symmetric: vertex " + describe(fault.vertex()) + " lists " +
                      describe(fault.neighbour()) +
-                     ", which does not list it, or gives the edge another weight (the symmetrize option mends this)");
+                     ", which does not list it, or gives the edge another weight (the symmetrize option repairs this)");
   }
 }
 

@@ -91,7 +91,7 @@ class Rebalancer {
     rounds_.run.step(ProposeBalancingMoves{round, selection_, !histograms_cleared_});
     histograms_cleared_ = true;
     rounds_.progress.balancing_scans += rounds_.totals.boundary;
-    rounds_.run.step(SelectBalancingMoves{round, selection_, rounds_.progress.era});
+    rounds_.run.step(SelectBalancingMoves{round, selection_, rounds_.progress.epoch});
     rounds_.run.step(AccountForMoves{rounds_.state});
   }
 

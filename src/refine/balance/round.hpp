@@ -18,7 +18,7 @@ struct BalancingRound {
         careful(is_careful || need != Need::kRelief),
         desperate(is_desperate),
         diffuses(is_diffusing && !careful),
-        overdraft(lesser(kOverdraft * static_cast<double>(totals.survey.working.over) / kWholeBulk, 1.0)),
+        overdraft(lesser(kOverdraft * static_cast<double>(totals.survey.working.over) / kNormalisedTotal, 1.0)),
         // NOLINTNEXTLINE(bugprone-integer-division): a doubled cut is even.
         per_cut(1.0F / static_cast<float>(totals.doubled_cut / 2 + 1)) {}
 
@@ -70,8 +70,8 @@ struct ProposeBalancingMoves : BalancingRound {
     team.each_row(state.totals()->boundary, unclear, [&](auto& group, Vertex i) {
       const Vertex v = state.boundary[i].vertex;
       const Part from = state.labels[v];
-      const Appraisal appraisal = state.refresh(group, i, ~seed, [&](Part to) { return admits(v, from, to); });
-      if (group.leader()) consider(list, i, from, appraisal.admitted);
+      const Gains gains = state.refresh(group, i, ~seed, [&](Part to) { return admits(v, from, to); });
+      if (group.leader()) consider(list, i, from, gains.admitted);
     });
     list.flush();
   }
@@ -174,7 +174,7 @@ class BalancingQuotas {
   }
 
   [[nodiscard]] KERF_DEVICE Quota quota(Part part) const {
-    if (of_partners_) return {limits_one_column() ? allowance(part, partners_column()) : kWholeAllowance, 0, false};
+    if (of_partners_) return {limits_one_column() ? partners_quota(part, partners_column()) : kWholeQuota, 0, false};
     const WorstMiss miss = round_.miss(part);
     const Bounds& bounds = round_.asked(part, miss.constraint);
     const Sum slack = round_.pushes() ? bounds.ceiling - bounds.target : bounds.target - bounds.floor;
@@ -185,17 +185,18 @@ class BalancingQuotas {
   [[nodiscard]] KERF_DEVICE Sum amount(const Move& move, Part part) const {
     const Vertex v = move.vertex;
     if (!of_partners_) return round_.weight(v, round_.miss(part).constraint);
-    if (limits_one_column()) return lesser(round_.weight(v, partners_column()), allowance(part, partners_column()));
+    if (limits_one_column())
+      return lesser(round_.weight(v, partners_column()), partners_quota(part, partners_column()));
     double share = 0;
     for (int c = 0; c < round_.constraints(); ++c) {
-      share = greater(share, static_cast<double>(round_.weight(v, c)) / static_cast<double>(allowance(part, c)));
+      share = greater(share, static_cast<double>(round_.weight(v, c)) / static_cast<double>(partners_quota(part, c)));
     }
-    return 1 + static_cast<Sum>(lesser(share, 1.0) * (kWholeAllowance - 1));
+    return 1 + static_cast<Sum>(lesser(share, 1.0) * (kWholeQuota - 1));
   }
 
  private:
   // Several constraints count as one, in which a part has this much to give or take.
-  static constexpr Sum kWholeAllowance = 1 << 24;
+  static constexpr Sum kWholeQuota = 1 << 24;
 
   // A seed's donor only has to keep a vertex.
   [[nodiscard]] KERF_DEVICE bool limits_one_column() const {
@@ -204,7 +205,7 @@ class BalancingQuotas {
   [[nodiscard]] KERF_DEVICE int partners_column() const {
     return round_.need == Need::kSeeds ? round_.constraints() : 0;
   }
-  [[nodiscard]] KERF_DEVICE Sum allowance(Part part, int column) const {
+  [[nodiscard]] KERF_DEVICE Sum partners_quota(Part part, int column) const {
     const PartWeights parts = round_.parts();
     if (!round_.pushes()) return greater<Sum>(parts.spare(part, column), 1);
     if (round_.constraints() == 1) return greater<Sum>(parts.room(part, column), 1);
@@ -223,7 +224,7 @@ struct SelectBalancingMoves : BalancingRound {
   static constexpr bool kRunsAcross = true;
 
   SelectArrays selection;
-  std::int32_t era;
+  std::int32_t epoch;
 
   [[nodiscard]] KERF_ANYWHERE int sides() const { return careful ? 2 : 1; }
 
@@ -238,7 +239,7 @@ struct SelectBalancingMoves : BalancingRound {
   }
 
   KERF_DEVICE void commit_the_rest(Team& team) const {
-    Commit commit(team, state, era);
+    Commit commit(team, state, epoch);
     team.each(*state.proposals.length, [&](Vertex i) {
       if (state.proposals.moves[i].to != kNone) commit.apply(state.proposals.moves[i]);
     });

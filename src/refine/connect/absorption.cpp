@@ -83,7 +83,7 @@ struct OfferFragments {
     auto size = static_cast<float>(pieces.bundles[piece].vertices) * 0x1p-4F;
     KERF_ROLLED
     for (int c = 0; c < pieces.constraints; ++c)
-      size += static_cast<float>(state.goal.bulk(pieces.weight(piece, c), c));
+      size += static_cast<float>(state.goal.normalised_weight(pieces.weight(piece, c), c));
     return join(bits_of(size) | static_cast<std::uint32_t>(pieces.bundles[piece].fixed != kNone) << 31U, piece);
   }
   [[nodiscard]] KERF_DEVICE bool is_anchored(Vertex piece) const {
@@ -120,10 +120,10 @@ struct CommitFragments {
   PartitionState state;
   Bundles pieces;
   MoveList offers;
-  std::int32_t era;
+  std::int32_t epoch;
 
   KERF_DEVICE void operator()(Team& team) const {
-    pieces.commit(team, state, offers, era, state.graph.vertices, [](Vertex v) { return v; });
+    pieces.commit(team, state, offers, epoch, state.graph.vertices, [](Vertex v) { return v; });
   }
 };
 
@@ -150,7 +150,7 @@ struct AbsorptionProgram {
         run.step(SelectOffers{
             offers, offer.selection, {offer.pieces.weights, state.balance.weights(), state.labels, terms}, step.seed});
       }
-      run.step(CommitFragments{state, offer.pieces, offers, rounds.progress.era});
+      run.step(CommitFragments{state, offer.pieces, offers, rounds.progress.epoch});
       run.step(AccountForMoves{state});
       rounds.end_round();
       if (!offer.keeps_ceilings && counts.waiting == 0) break;

@@ -39,7 +39,7 @@ struct Bundles {
 
   // Steps of a kernel, which commit the bundles whose offers stand. They are among member(i) for i below `count`.
   template <class Member>
-  KERF_DEVICE void commit(Team& team, const PartitionState& state, const MoveList& offers, std::int32_t era,
+  KERF_DEVICE void commit(Team& team, const PartitionState& state, const MoveList& offers, std::int32_t epoch,
                           Vertex count, Member&& member) const {
     const auto destination = [&](Vertex v) { return of[v] == kNone ? kNone : bundles[of[v]].destination; };
     team.each(*offers.length, [&](Vertex i) { bundles[offers.moves[i].vertex].destination = offers.moves[i].to; });
@@ -59,7 +59,7 @@ struct Bundles {
     });
     moves.flush();
     team.sync();
-    Commit commit(team, state, era);
+    Commit commit(team, state, epoch);
     team.each(*state.proposals.length, [&](Vertex i) { commit.apply(state.proposals.moves[i]); });
     commit.flush();
   }

@@ -127,7 +127,7 @@ struct FindRoutes : ShiftRound {
     team.each(state.goal.parts, [&](Part part) {
       for (int c = 0; c < bundles.constraints; ++c) {
         const Sum miss = -terms.capacity(state.balance.weights(), part, c);
-        if (miss > 0) team.atomic_max(counts->worst_miss, join(low_half(state.goal.bulk(miss, c)), c));
+        if (miss > 0) team.atomic_max(counts->worst_miss, join(low_half(state.goal.normalised_weight(miss, c)), c));
       }
     });
     team.sync();
@@ -401,14 +401,14 @@ struct OfferBundles : ShiftRound {
 struct CommitBundles : ShiftRound {
   static constexpr const char* kName = "commit bundles";
 
-  std::int32_t era;
+  std::int32_t epoch;
 
   KERF_DEVICE void operator()(Team& team) const {
     team.each(terms.balances() ? counts->offers : 0, [&](Vertex i) {
       const Move offer = offers[i];
       if (offer.to != kNone) team.store(routes[in_need(state.labels[offer.vertex], offer.to)].setbacks, 0);
     });
-    bundles.commit(team, state, offer_list(), era, counts->members, [&](Vertex i) { return members[i]; });
+    bundles.commit(team, state, offer_list(), epoch, counts->members, [&](Vertex i) { return members[i]; });
     team.each(routes.size(), [&](Index part) { routes[part].has_nominee = 0; });
     team.each(counts->members, [&](Vertex i) {
       roles[members[i]] = Role::kStays;
@@ -466,7 +466,7 @@ struct ShiftingProgram {
                             selection,
                             {now.bundles.weights, state.balance.weights(), state.labels, now.terms},
                             now.seed});
-      run.step(CommitBundles{now, rounds.progress.era});
+      run.step(CommitBundles{now, rounds.progress.epoch});
       run.step(AccountForMoves{state});
       rounds.end_round();
       idle += rounds.totals.proposals == 0 ? 2 : 1;

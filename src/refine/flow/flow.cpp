@@ -39,10 +39,10 @@ struct CommitAllMoves {
   static constexpr const char* kName = "commit all moves";
 
   PartitionState state;
-  std::int32_t era;
+  std::int32_t epoch;
 
   KERF_DEVICE void operator()(Team& team) const {
-    Commit commit(team, state, era);
+    Commit commit(team, state, epoch);
     team.each(*state.proposals.length, [&](Vertex i) { commit.apply(state.proposals.moves[i]); });
     commit.flush();
   }
@@ -52,7 +52,7 @@ struct CommitAllMoves {
 template <class Runner>
 void commit_proposals(Runner run, const PartitionState& state) {
   Rounds<Runner> rounds(run, state);
-  run.step(CommitAllMoves{state, rounds.progress.era});
+  run.step(CommitAllMoves{state, rounds.progress.epoch});
   run.step(AccountForMoves{state});
   run.last_step(SaveProgress{state.summary, rounds.progress});
 }

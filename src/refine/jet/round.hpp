@@ -91,7 +91,7 @@ template <class AfterMove>
 KERF_DEVICE void filter_moves(Team& team, const PartitionState& state, const Progress& progress,
                               AfterMove&& after_move) {
   const Span<Move> moves = state.proposals.moves;
-  Commit commit(team, state, progress.era);
+  Commit commit(team, state, progress.epoch);
   const auto row = [&](Vertex i) { return Row{i, state.graph.degree(moves[i].vertex)}; };
   team.each_row(*state.proposals.length, row, [&](auto& group, Vertex i) {
     const Move move = moves[i];

@@ -150,11 +150,11 @@ struct CommitContactMoves {
   static constexpr const char* kName = "commit contact moves";
 
   PartitionState state;
-  std::int32_t era;
+  std::int32_t epoch;
 
   KERF_DEVICE void operator()(Team& team) const {
     const Span<Move> moves = state.proposals.moves;
-    Commit commit(team, state, era);
+    Commit commit(team, state, epoch);
     const auto row = [&](Vertex i) { return Row{i, state.graph.degree(moves[i].vertex)}; };
     team.each_row(*state.proposals.length, row, [&](auto& group, Vertex i) {
       const Vertex v = moves[i].vertex;
@@ -203,7 +203,7 @@ struct SeparationProgram {
       const float temperature = kFirstTemperature * static_cast<float>(count - 1 - round) / static_cast<float>(count);
       run.step(PriceContactMoves{state, prices, trials.slice(0, round == 0 ? trials.size() : 0), unit});
       run.step(ProposeContactMoves{state, contacts, prices, trials, unit, temperature, round, rounds.progress.seed});
-      run.step(CommitContactMoves{state, rounds.progress.era});
+      run.step(CommitContactMoves{state, rounds.progress.epoch});
       run.step(AccountForMoves{state});
       rounds.end_round();
     }

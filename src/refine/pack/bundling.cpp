@@ -28,7 +28,7 @@ Buffer<Sum> running_weights(Executor& exec, const Graph& graph, const Goal& goal
   exec.for_each("weigh order", running.size(), [=] KERF_DEVICE(Index i) {
     Sum largest = 0;
     for (int c = 0; c < graph.constraints && i < order.size(); ++c) {
-      largest = greater(largest, goal.bulk(graph.weight(static_cast<Vertex>(order[i]), c), c));
+      largest = greater(largest, goal.normalised_weight(graph.weight(static_cast<Vertex>(order[i]), c), c));
     }
     running[i] = largest;
   });

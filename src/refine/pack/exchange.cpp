@@ -146,7 +146,7 @@ struct Exchange {
   [[nodiscard]] KERF_DEVICE double growth(Sum capacity, Sum taken, int c) const {
     const Sum before = greater<Sum>(-capacity, 0);
     const Sum after = greater<Sum>(taken - capacity, 0);
-    const double unit = goal.bulk_per_weight.empty() ? 1 : goal.bulk_per_weight[c];
+    const double unit = goal.weight_scales.empty() ? 1 : goal.weight_scales[c];
     return static_cast<double>(after - before) * static_cast<double>(after + before) * (unit * unit);
   }
 

@@ -30,7 +30,7 @@ struct RoomTree {
     for (int c = 0; c < graph.constraints; ++c) {
       if (graph.weight(v, c) == 0) continue;
       const Sum left = room(node, c) - graph.weight(v, c);
-      least = lesser(least, left < 0 ? -goal.bulk(-left, c) : goal.bulk(left, c));
+      least = lesser(least, left < 0 ? -goal.normalised_weight(-left, c) : goal.normalised_weight(left, c));
     }
     return least;
   }

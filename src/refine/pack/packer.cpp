@@ -17,7 +17,7 @@ KERF_DEVICE inline std::uint64_t falling_weight_key(const Graph& graph, const Go
   Sum largest = 0;
   std::uint32_t kind = 0;
   for (int c = 0; c < graph.constraints; ++c) {
-    largest = greater(largest, goal.bulk(graph.weight(v, c), c));
+    largest = greater(largest, goal.normalised_weight(graph.weight(v, c), c));
     kind = derive(kind, low_half(graph.weight(v, c)));
   }
   return kWideLimit - join(largest, kind);

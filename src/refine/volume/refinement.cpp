@@ -141,14 +141,14 @@ struct MovePins : Subject {
   static constexpr bool kHasBarriers = true;
 
   StaleNets stale;
-  std::int32_t era;
+  std::int32_t epoch;
 
   KERF_DEVICE void operator()(Team& team) const {
     const Span<Move> moves = state.proposals.moves;
     if (team.leader()) *stale.count = 0;
     team.sync();
     Appender<Vertex> list(team, stale.list, *stale.count);
-    Commit commit(team, state, era);
+    Commit commit(team, state, epoch);
     const auto granted = [&](Vertex i) {
       return moves[i].to == kNone ? Row{} : Row{i, state.graph.degree(moves[i].vertex)};
     };
@@ -200,7 +200,7 @@ struct VolumeProgram {
                             selection,
                             {state.graph.vertex_weights, state.balance.weights(), state.labels},
                             ~offer.seed});
-      run.step(MovePins{subject, stale, rounds.progress.era});
+      run.step(MovePins{subject, stale, rounds.progress.epoch});
       run.step(AccountForMoves{state});
     }
     rounds.end_round();
