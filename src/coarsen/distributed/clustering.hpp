@@ -10,7 +10,7 @@ namespace kerf::KERF_FLAVOUR {
 Buffer<Index> match_across(Executor& exec, const Graph& graph, const MergeRules& rules);
 Buffer<Index> propagate_labels_across(Executor& exec, const Graph& graph, const MergeRules& rules);
 
-// The statistics is that of all ranks.
+// The statistics are those of all ranks.
 void group_two_hop_across(Executor& exec, const Graph& graph, const MergeRules& rules,
                           Span<const ClusterStatistics> statistics, Span<Index> leaders);
 
