@@ -54,6 +54,7 @@ std::size_t estimate_typical_bytes(const kerf_graph& graph, const kerf_options& 
   const Index entries = graph.symmetrize != 0 ? 2 * graph.neighbours.length : graph.neighbours.length;
   const Index per_vertex = 46 + 8 * graph.constraints + (request.connected ? 30 : 0);
   const bool has_least_effort =
+      graph.edge_weights.length == 0 &&
       is_plain_and_small(static_cast<Vertex>(graph.vertices), graph.vertices + entries, graph.constraints, request);
   const Index repeats_of_small_graphs =
       std::min<Index>((has_least_effort ? 20 : 80) * (graph.vertices + entries), 450'000);

@@ -26,10 +26,13 @@ constexpr Index kGpuWork = 1'000'000;
 // From here on, a graph counts as large in the choice of refiners.
 constexpr Index kLargeMethodWork = kGpuWork / 2;
 constexpr Vertex kTinyGraphVertices = 256;
+constexpr int kStartsForUnevenEdges = 32;  // Times the usual, divided by the parts.
 constexpr float kMostBalancingWork = 10;
 
-const PresetSettings& settings_for(const Graph& graph, const Request& request) {
-  return is_plain_and_small(graph.all_vertices(), graph.all_work(), graph.constraints, request)
+const PresetSettings& settings_for(const Graph& graph, const Request& request, const GraphTraits& traits) {
+  // Uneven edges leave few good cuts, which a single try seldom finds.
+  return !traits.has_edge_weights &&
+                 is_plain_and_small(graph.all_vertices(), graph.all_work(), graph.constraints, request)
              ? settings_of_small_graphs()
              : settings_of(request.preset);
 }
@@ -55,7 +58,7 @@ int count_between(double count, int least, int most) {
 }  // namespace
 
 EngineSettings::EngineSettings(const Graph& graph, const Request& request, const GraphTraits& traits)
-    : preset_(&settings_for(graph, request)),
+    : preset_(&settings_for(graph, request, traits)),
       parts_(request.parts),
       vertices_(graph.all_vertices()),
       work_(graph.all_work()),
@@ -169,7 +172,9 @@ InitialPlan EngineSettings::initial(const Graph& coarsest, int branches) const {
   const auto most_partitions =
       static_cast<int>(std::min<Index>({plan.partitions, 1 + vertices_ / 128, 1 + 512 / parts_}));
   plan.partitions = count_between(copies / plan.tries, 1, most_partitions);
-  plan.effort.starts = count_between(12 * copies, 2, plan.effort.starts);
+  // Where edges are uneven, greedy growing finds a light cut only from few origins.
+  const int more = weighted_edges_ ? std::max(kStartsForUnevenEdges / static_cast<int>(parts_), 1) : 1;
+  plan.effort.starts = count_between((6 + 6 * more) * copies, 2, more * plan.effort.starts);
   return plan;
 }
 

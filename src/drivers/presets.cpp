@@ -26,10 +26,17 @@ Multilevel with_flows(Multilevel method, std::initializer_list<Flows> coarse, st
 // Boundaries as short as those of roads give small networks, and gain most.
 constexpr Flows kFlowsOnShortBoundaries{.layers = 4, .piercings = 2, .most_boundary = 0.05F};
 
-// Flows do what annealing and Jet's descent would on the finest level.
+// Flows do most of what annealing would on the finest level. They move nothing into a part that is over its bounds, so
+// each level is rebalanced before them too.
 Multilevel sparse(const Multilevel& base, Annealing annealing, int rounds, const Flows& finest) {
   annealing.rounds = rounds;
-  Multilevel method = annealed(base, annealing, 0.4F, {.patience = 0});
+  Multilevel method = annealed(base, annealing, 0.4F, {.patience = 2, .worthwhile = 0.002F});
+  method.coarse.slack = 0.5F;
+  for (RefinementPlan* plan : {&method.coarse, &method.finest}) {
+    Jet rebalancing = std::get<Jet>(plan->refiners.back());
+    rebalancing.patience = 0;
+    plan->refiners.insert(plan->refiners.end() - 1, rebalancing);
+  }
   std::get<Annealing>(method.finest.refiners[0]).rounds = 4;
   return with_flows(method, {kFlowsOnShortBoundaries}, {kFlowsOnShortBoundaries, finest});
 }

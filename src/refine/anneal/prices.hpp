@@ -9,6 +9,7 @@ namespace kerf::KERF_FLAVOUR {
 // What a part charges per unit of weight that it takes on, and refunds for weight that leaves.
 struct Price {
   float value;
+  float most_weight;     // A heavier vertex pays for this much, or a price would outweigh all its edges.
   float over_integral;   // What its past excesses add to the price.
   float under_integral;  // What its past shortfalls take off.
 };
@@ -38,6 +39,7 @@ struct Prices {
         const auto raised = static_cast<Sum>(floor_margin * static_cast<float>(bounds.target - bounds.floor));
         price.value = control(price.over_integral, weights.room(part, c)) -
                       control(price.under_integral, weights.spare(part, c) - raised);
+        price.most_weight = weights.constraints == 1 ? kMostMeans * mean : static_cast<float>(goal.total_weights[c]);
         cells[weights.cell(part, c)] = price;
       }
     });
@@ -47,8 +49,9 @@ struct Prices {
                                          Part to) const {
     float total = 0;
     for (int c = 0; c < weights.constraints; ++c) {
-      total += static_cast<float>(graph.weight(v, c)) *
-               (cells[weights.cell(from, c)].value - cells[weights.cell(to, c)].value);
+      const Price& own = cells[weights.cell(from, c)];
+      total += lesser(static_cast<float>(graph.weight(v, c)), own.most_weight) *
+               (own.value - cells[weights.cell(to, c)].value);
     }
     return total;
   }
@@ -56,6 +59,7 @@ struct Prices {
  private:
   static constexpr float kBand = 0.03F;   // Excess is measured in this share of the target, plus a vertex.
   static constexpr float kMargin = 0.3F;  // Parts are steered to this many bands inside their bounds.
+  static constexpr float kMostMeans = 2;
   static constexpr float kLargestExcess = 3;
   static constexpr float kProportionalGain = 0.15F;
   static constexpr float kIntegralGain = 0.04F;
