@@ -24,6 +24,7 @@ struct Settings {
   std::int64_t repeats = 5;
   std::vector<std::string> fields;  // Of gpu::Tuning, for the sweep. None means all.
   bool json = false;
+  bool ordering = false;
   kerf_device device = KERF_DEVICE_AUTO;
   Goal goal = Goal::kCut;
   Options options;  // The machine and the migration cost.

@@ -44,6 +44,7 @@ void add_flags(CLI::App& app, Settings& settings) {
   add_count("--metis-seeds", settings.metis_seeds, "The same for METIS");
   add_count("--repeats", settings.repeats, "Warm calls per graph, for `resident` and `sweep`");
   add_list("--fields", settings.fields, io::split, ',', "Of the tuning, for `sweep` [all]");
+  app.add_flag("--ordering", settings.ordering, "`model` prices an ordering in place of a partition");
   app.add_flag("--json", settings.json,
                "`model` and `resident` print JSON, and the latter's table goes to standard error");
   add_choice(app, "--device", settings.device,

@@ -15,6 +15,7 @@ struct Prices {
   double uncached_load = 0.45;
   double fm_move = 1.3;  // With its searches, from global memory.
   double bytes_per_microsecond = 3e6;
+  double transferred_bytes_per_microsecond = 25e3;  // Between host and device, through pinned chunks.
 };
 
 struct Card {

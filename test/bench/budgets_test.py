@@ -11,7 +11,7 @@ from statistics import geometric_mean
 
 PROGRAM = sys.argv[1]
 
-COUNTS = ("milliseconds", "critical_barriers", "serial_moves", "refinement_items", "launches", "host_waits")
+COUNTS = ("milliseconds", "critical_barriers", "serial_moves", "items", "launches", "host_waits")
 # A change of labels alone moves a count by up to a tenth, so each limit is that far above what was last seen.
 BUDGETS = {
     "delaunay:262144": (9.2, 1_200, 1_900, 5_400_000, 560, 50),
@@ -24,6 +24,7 @@ BUDGETS = {
     "rmat:14:8 --goal weights": (36, 8_800, 5_200, 16_000_000, 560, 51),
     "delaunay:65536 --hierarchy 4:8:2": (28, 6_700, 3_100, 5_300_000, 1_400, 140),
     "delaunay:40000": (9.7, 1_800, 1_700, 2_600_000, 420, 46),
+    "delaunay:40000 --ordering": (1, 1, 1, 1, 1, 1),
     "grid:500x500": (9.8, 1_400, 2_500, 3_600_000, 580, 62),
 }
 
