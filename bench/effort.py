@@ -67,15 +67,15 @@ def seconds(result: Result) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("graphs", nargs="+", help="as for run.py")
+    add("graphs", nargs="+", help="folders or files")
     add("--only", nargs="+", default=[], metavar="NAME", help="just these graphs, in the suite or not")
     add("--parts", nargs="+", type=int, default=[8, 64], metavar="K")
     add("--options", nargs="+", choices=OPTIONS, default=list(OPTIONS))
     add("--program", type=Path, default=Path(__file__).resolve().parents[1] / "build/bin/kerf")
     arguments = parser.parse_args()
     ratios: dict[str, list[tuple[float, float, str]]] = {name: [] for name in arguments.options}
-    print("| Instance | Option | Time | Launches | Cut | Volume | Pieces | Most neighbours | Moved | Feasible |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|---|")
+    print("| Instance | Option | Seconds | Time | Launches | Cut | Volume | Pieces | Neighbours | Moved | Feasible |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|---|")
     for graph in cases.find(arguments.graphs, arguments.only):
         with tempfile.TemporaryDirectory() as scratch:
             source, output = graph.readable(Path(scratch)), Path(scratch) / "labels"
@@ -89,14 +89,15 @@ def main() -> None:
                     time, launches = seconds(run) / seconds(plain), run["launches"] / plain["launches"]
                     ratios[name].append((time, launches, instance))
                     print(
-                        f"| {instance} | {name} | {time:.1f} | {launches:.1f} "
+                        f"| {instance} | {name} | {seconds(run):.3f} | {time:.1f} | {launches:.1f} "
                         f"| {run['cut'] / max(plain['cut'], 1):.3f} | {run['volume'] / max(plain['volume'], 1):.3f} "
                         f"| {run['pieces']} | {max(run['by_part']['neighbours'])} "
                         f"| {run.get('moved_vertices', 0) / run['vertices']:.3f} | {run['feasible']} |",
                         flush=True,
                     )
     print("\n| Option | Time ratio | Worst instance | Launch ratio, worst |\n|---|--:|---|--:|")
-    for name, runs in [*ratios.items(), ("All", [run for runs in ratios.values() for run in runs])]:
+    ratios["All"] = [entry for entries in ratios.values() for entry in entries]
+    for name, runs in ratios.items():
         mean = statistics.geometric_mean(time for time, _, _ in runs)
         worst, _, instance = max(runs)
         print(f"| {name} | {mean:.1f} | {worst:.1f} ({instance}) | {max(launches for _, launches, _ in runs):.1f} |")

@@ -127,10 +127,10 @@ Population KwayDriver::fresh_run() {
 
 // Partitions of one coarsest graph are much alike, because its clusters decide which cuts look good. So the last
 // levels are made several times over, and the branch that does best on the level where they fork goes on.
-Population KwayDriver::from_scratch(const Units& units, const LevelPlans& given) {
-  const LevelPlans plans = [&](const Graph& level, RefinementPlan& plan) {
+Population KwayDriver::from_scratch(const Units& units, const LevelPlans& plans) {
+  const LevelPlans loosened = [&](const Graph& level, RefinementPlan& plan) {
     if (units.size > 1 && level.all_vertices() < graph_.all_vertices()) plan.slack += kSlackWithinUnits;
-    if (given) given(level, plan);
+    if (plans) plans(level, plan);
   };
   cycles_run_ += settings_.cycle_share();
   Buffer<Weight> cap;
@@ -139,10 +139,10 @@ Population KwayDriver::from_scratch(const Units& units, const LevelPlans& given)
   to_fork.enough_vertices = settings_.fork_vertices();
   Hierarchy trunk = build(graph_, to_fork);
   const int branches = settings_.branches(trunk.coarsest());
-  Population best = solve_branch(trunk, plan, units, branches, plans);
+  Population best = solve_branch(trunk, plan, units, branches, loosened);
   for (int branch = 1; branch < branches; ++branch) {
     LevelLog best_log = std::move(log_);
-    Population rival = solve_branch(trunk, plan, units, branches, plans);
+    Population rival = solve_branch(trunk, plan, units, branches, loosened);
     if (beats(rival, best)) {
       best = std::move(rival);
     } else {
@@ -151,7 +151,7 @@ Population KwayDriver::from_scratch(const Units& units, const LevelPlans& given)
   }
   if (trunk.depth() == 0) return best;
   Image image = trunk.pop();
-  return uncoarsen(trunk, std::move(best), std::move(image), plans);
+  return uncoarsen(trunk, std::move(best), std::move(image), loosened);
 }
 
 Population KwayDriver::solve_branch(const Hierarchy& trunk, CoarseningPlan plan, const Units& units, int branches,
