@@ -86,12 +86,17 @@ struct Fused {
   }
 };
 
+// Not inlined, because the frame holds every step, and callers may have small stacks.
+template <class Runner, class Program>
+[[gnu::noinline]] void run_on_host(Runner run, int members, const Program& program) {
+  for (int member = 0; member < members; ++member) program(run, member);
+}
+
 // Runs the program once for each of `members` independent members, side by side if it is fused.
 template <class Program>
 void run_program(Executor& exec, const char* name, int members, const Shape& shape, const Program& program) {
   if (shape.work <= exec.fused_work()) return exec.launch_teams(name, members, shape, Fused<Program>{program});
-  LaunchedSteps run(exec, shape);
-  for (int member = 0; member < members; ++member) program(run, member);
+  run_on_host(LaunchedSteps(exec, shape), members, program);
 }
 
 // One member's share of an array that holds those of all members, one after another.

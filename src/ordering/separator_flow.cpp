@@ -49,8 +49,10 @@ struct CutSeparatorBands {
       Band band{first, end - first, static_cast<Vertex>(end / room - first_member), most_entries};
       grow(sums, band, now, derive(seed, sweep));
       if (band.size == 0) break;
-      FlowNetwork network(sums, pool.slice(2 * first_member, Index{2} * band.size, 2 * (first_member + first_entry),
-                                           2 * (band.size + band.entries)));
+      FlowNetwork network(sums,
+                          pool.slice(2 * first_member, Index{2} * band.size, 2 * (first_member + first_entry),
+                                     2 * (band.size + band.entries)),
+                          1);
       build(sums, band, network);
       network.solve([](Vertex /*node*/) { return false; });
       if (!apply(sums, band, network, now)) break;

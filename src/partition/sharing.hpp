@@ -55,8 +55,7 @@ template <class Program>
 void run_on_states(Executor& exec, const char* name, const PartitionState& states, const Program& program) {
   const Shape shape = states.graph.shape(states.goal.parts);
   if (!states.graph.is_distributed()) return run_program(exec, name, states.members(), shape, program);
-  DistributedSteps run(exec, states.graph, shape);
-  for (int member = 0; member < states.members(); ++member) program(run, member);
+  run_on_host(DistributedSteps(exec, states.graph, shape), states.members(), program);
 }
 
 }  // namespace kerf::KERF_FLAVOUR

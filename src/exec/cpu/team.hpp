@@ -142,12 +142,11 @@ class Team {
   // A hot kernel may have `is_plain()`, which tests that its options are absent. It is then compiled once more for that
   // case, where the compiler drops their branches and loops.
   template <class Kernel, class... Arguments>
-  [[gnu::flatten, gnu::noinline]] void run(const Kernel& shared, Arguments... arguments) {
+  void run(const Kernel& shared, Arguments... arguments) {
     if constexpr (requires { shared.is_plain(); }) {
-      if (shared.is_plain() && tracer_ == nullptr) return run_plain(shared, arguments...);
+      if (shared.is_plain()) return run_copy<true>(shared, arguments...);
     }
-    const Kernel kernel = shared;
-    kernel(*this, arguments...);
+    run_copy<false>(shared, arguments...);
   }
 
   // body(i) for each i in [0, count), by one lane each.
@@ -281,10 +280,12 @@ class Team {
  private:
   static constexpr int kRunsPerLane = 8;
 
-  template <class Kernel, class... Arguments>
-  [[gnu::flatten, gnu::noinline]] void run_plain(const Kernel& shared, Arguments... arguments) {
+  template <bool kIsPlain, class Kernel, class... Arguments>
+  [[gnu::flatten, gnu::noinline]] void run_copy(const Kernel& shared, Arguments... arguments) {
     const Kernel kernel = shared;
-    if (!kernel.is_plain()) __builtin_unreachable();
+    if constexpr (kIsPlain) {
+      if (!kernel.is_plain()) __builtin_unreachable();
+    }
     kernel(*this, arguments...);
   }
 
@@ -327,7 +328,7 @@ class Appender {
   }
 
  private:
-  static constexpr Index kBatch = 4096 / sizeof(T);  // Callers may have small stacks.
+  static constexpr Index kBatch = 2048 / sizeof(T);  // Callers may have small stacks.
 
   Team& team_;
   Span<T> list_;

@@ -67,8 +67,10 @@ class FlowNetwork {
   static constexpr Offset kLongestRow = 256;
   static constexpr Sum kMostArcs = INT32_MAX;
 
-  KERF_DEVICE FlowNetwork(TeamSums& sums, const NetworkArrays& arrays)
-      : sums_(sums),
+  // Lanes that share a node shorten each step, and take about 15 more registers.
+  KERF_DEVICE FlowNetwork(TeamSums& sums, const NetworkArrays& arrays, int lanes_per_node = 16)
+      : lanes_per_node_(lanes_per_node),
+        sums_(sums),
         team_(sums.team()),
         nodes_(arrays.nodes),
         arcs_(arrays.arcs),
@@ -128,7 +130,6 @@ class FlowNetwork {
   [[nodiscard]] KERF_DEVICE bool with_sinks(Vertex node) const { return heights_[node] != kFar; }
 
  private:
-  static constexpr int kLanesPerNode = 16;
   static constexpr PackedHeight kFar = INT32_MAX;
   static constexpr std::uint32_t kMostPulses = 12;  // Between two searches. Late pulses move little.
 
@@ -156,7 +157,7 @@ class FlowNetwork {
     for (Vertex distance = 1, count = sums_.end_step().appended; count > 0; ++distance) {
       reached += count;
       Appender<Vertex> next = sums_.appender(next_);
-      team_.each_tile(count, kLanesPerNode, [&](auto& group, Vertex i) {
+      team_.each_tile(count, lanes_per_node_, [&](auto& group, Vertex i) {
         const Vertex node = list_[i];
         group.each(nodes_[node].first_arc, nodes_[node].end_arc, [&](Vertex a) {
           const Arc arc = arcs_[a];
@@ -208,7 +209,7 @@ class FlowNetwork {
   // whatever its higher neighbours push to it meanwhile.
   KERF_DEVICE Vertex pulse(Vertex active, std::uint32_t number) {
     Appender<Vertex> next = sums_.appender(next_);
-    team_.each_tile(active, kLanesPerNode, [&](auto& group, Vertex i) {
+    team_.each_tile(active, lanes_per_node_, [&](auto& group, Vertex i) {
       const Vertex tail = list_[i];
       const Vertex height = height_in(team_.load(heights_[tail]), number);
       const Weight held = group.broadcast(team_.load(nodes_[tail].excess));
@@ -244,6 +245,7 @@ class FlowNetwork {
     return sums_.end_step().appended;
   }
 
+  int lanes_per_node_;
   TeamSums& sums_;
   Team& team_;
   Span<FlowNode> nodes_;
