@@ -128,8 +128,8 @@ Index EngineSettings::coarsest_vertices(bool has_partition) const {
 
 MergeRules EngineSettings::merging(bool has_partition) const {
   MergeRules rules = skewed_ && !clusters_by_propagation() ? preset_->regular.merging : method().merging;
-  // With more neighbours to choose from, a last round of matching does nothing for the cut.
-  if (!skewed_ && !is_sparse()) --rules.rounds;
+  // With more neighbours to choose from, a fourth round of matching does nothing for the cut.
+  if (!skewed_ && !is_sparse()) rules.rounds = std::min(rules.rounds, 3);
   // The parts already keep apart what does not belong together.
   if (has_partition && clusters_by_propagation()) rules.rounds = 1;
   return rules;

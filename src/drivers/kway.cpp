@@ -192,7 +192,9 @@ Population KwayDriver::refine(const Population& partition, RefinementPlan plan) 
 }
 
 Index KwayDriver::take_work(Index cycle_work) {
-  const Index work_per_scan = graph_.constraints > 1 || request_.total_weights[0] != graph_.all_vertices() ? 14 : 4;
+  const bool is_weighted = graph_.constraints > 1 || request_.total_weights[0] != graph_.all_vertices();
+  // Among hubs most vertices touch several parts, and a scan tallies their rows again.
+  const Index work_per_scan = !is_weighted ? 4 : traits_.is_skewed ? 24 : 14;
   const Sum before = std::exchange(scans_taken_, download_one(exec_, balancing_scans_.span()));
   return static_cast<Index>(std::exchange(cycles_run_, 0) * static_cast<double>(cycle_work)) +
          work_per_scan * (scans_taken_ - before);

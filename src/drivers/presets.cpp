@@ -9,7 +9,7 @@ constexpr int kCoarseTries = 2;
 // Annealing does nearly all the work. On coarse levels Jet only rebalances, as the next level's annealing would undo
 // its descent.
 Multilevel annealed(Multilevel method, Annealing annealing, float finest_negative_gain_factor, Jet descent) {
-  method.coarse = {.refiners = {annealing, Jet{.patience = 0, .balancing_tries = kCoarseTries}}, .slack = 1.5F};
+  method.coarse = {.refiners = {annealing, Jet{.patience = 0, .balancing_tries = kCoarseTries}}, .slack = 0.5F};
   annealing.negative_gain_factor = finest_negative_gain_factor;
   descent.diffusion_rounds = 12;
   method.finest = {.refiners = {annealing, descent}};
@@ -31,7 +31,6 @@ constexpr Flows kFlowsOnShortBoundaries{.layers = 4, .piercings = 2, .most_bound
 Multilevel sparse(const Multilevel& base, Annealing annealing, int rounds, const Flows& finest) {
   annealing.rounds = rounds;
   Multilevel method = annealed(base, annealing, 0.4F, {.patience = 2, .worthwhile = 0.002F});
-  method.coarse.slack = 0.5F;
   for (RefinementPlan* plan : {&method.coarse, &method.finest}) {
     Jet rebalancing = std::get<Jet>(plan->refiners.back());
     rebalancing.patience = 0;
@@ -130,6 +129,8 @@ PresetSettings standard() {
   preset.regular =
       with_flows(annealed(preset.large, longer, 0.4F, descent), {{.layers = 3, .piercings = 2, .most_boundary = 0.2F}},
                  {{.layers = 3, .piercings = 2, .most_boundary = 0.6F}});
+  // After this many rounds of annealing the prices hold the weights near enough, and the next level goes on from there.
+  preset.regular.coarse.slack = preset.large.coarse.slack = 1.5F;
   preset.regular_with_several_weights = priced(preset.regular, annealing, descent);
   preset.skewed = descended({.merging = {.growth = 16, .rounds = 2},
                              .v_cycles = 1,

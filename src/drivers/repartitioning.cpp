@@ -56,8 +56,10 @@ void Search::begin_from_start() {
       terms.migration_cost =
           kAutomaticMigrationCost * static_cast<double>(std::max<Sum>(best_.score.cost, 1)) / total_weight;
     set_terms(terms);
-    refines &= static_cast<double>(start.cost) < kHopelessCut * best_.score.full_cost() || !best_.score.weights_hold();
-    if (!refines && is_quick) offer(fresh_rival(terms_.preset));
+    refines &= static_cast<double>(start.cost) < kHopelessCut * best_.score.full_cost() ||
+               (start.weights_hold() && !best_.score.weights_hold());
+    // Under tight bounds even the quick run is dear, and the passes that follow decide the cut.
+    if (!refines && is_quick && !has_tight_bounds(terms_)) offer(fresh_rival(terms_.preset));
   }
   set_terms(terms);
   if (!refines) return;
