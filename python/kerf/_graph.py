@@ -122,12 +122,17 @@ def from_networkx(graph: Any, names: dict[str, str], weighted: bool) -> Adjacenc
         return [1 if value is None else value for value in found]
 
     index = {node: v for v, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    nodes = graph.nodes(data=True)
+    edges, nodes = graph.edges(data=True), graph.nodes(data=True)
     arrays: dict[str, Any] = {name: values(name, edges if name == "edge_weights" else nodes) for name in names}
+    # One pass that keeps no tuple: a list of the edges would set off the garbage collector again and again.
+    sources, targets, weights = [], [], []
+    for source, target, attributes in edges:
+        sources.append(index[source])
+        targets.append(index[target])
+        weights.append(attributes.get("weight", 1))
     if weighted:
-        arrays["edge_weights"] = [attributes.get("weight", 1) for _, _, attributes in edges]
-    ends = np.array([[index[edge[end]] for edge in edges] for end in (0, 1)], np.int32)
+        arrays["edge_weights"] = weights
+    ends = np.array([sources, targets], np.int32)
     if not graph.is_directed():
         ends = np.concatenate([ends, ends[::-1]], axis=1)
         if "edge_weights" in arrays:

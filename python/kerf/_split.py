@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,16 @@ def inverse(order: Array) -> Array:
     return positions
 
 
+def stable_order(keys: Array, bound: int) -> Array:
+    """Of keys from 0 to below `bound`. NumPy sorts values several times as fast as it sorts their places."""
+    bits = len(keys).bit_length()
+    if bound.bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    packed = keys.astype(np.int64, copy=False) << bits | np.arange(len(keys))
+    packed.sort()
+    return packed & ((1 << bits) - 1)
+
+
 @dataclass(frozen=True)
 class Part:
     """Its own nodes and edges come first, then the halo's by distance."""
@@ -55,14 +66,18 @@ class Split:
     def __init__(self, graph: Any, labels: Array, parts: int) -> None:
         self.labels, self.parts = labels, parts
         self.sources, self.targets = directed_edges(graph, len(labels))
-        self.node_order = np.argsort(labels, kind="stable")
+        self.node_order = stable_order(labels, parts)
         self.node_positions = inverse(self.node_order)
         self.node_offsets = np.searchsorted(labels[self.node_order], np.arange(parts + 1))
         columns = self.node_positions[self.targets]
-        self.edge_order = np.argsort(columns, kind="stable")
-        self.edge_positions = inverse(self.edge_order)
+        self.edge_order = stable_order(columns, len(labels))
         self._column_offsets = np.concatenate([[0], np.cumsum(np.bincount(columns, minlength=len(labels)))])
         self.edge_offsets = self._column_offsets[self.node_offsets]
+        self._local_ids = np.full(len(labels), -1)  # `part` fills in its nodes, and clears them again.
+
+    @cached_property
+    def edge_positions(self) -> Array:
+        return inverse(self.edge_order)
 
     def edges_into(self, nodes: Array) -> Array:
         begins = self._column_offsets[self.node_positions[nodes]]
@@ -72,12 +87,15 @@ class Split:
     def part(self, part: int, halo: int) -> Part:
         """With all that `halo` rounds of messages to its own nodes pass through."""
         nodes = frontier = self.node_order[self.node_offsets[part] : self.node_offsets[part + 1]]
-        own_nodes, layers = len(nodes), []
+        own_nodes, layers, local_ids = len(nodes), [], self._local_ids
+        local_ids[nodes] = np.arange(own_nodes)
         for _ in range(halo):
             layers.append(self.edges_into(frontier))
-            frontier = np.setdiff1d(self.sources[layers[-1]], nodes)
+            reached = self.sources[layers[-1]]
+            frontier = np.unique(reached[local_ids[reached] < 0])
+            local_ids[frontier] = len(nodes) + np.arange(len(frontier))
             nodes = np.concatenate([nodes, frontier])
         edges = np.concatenate(layers)
-        by_id = np.argsort(nodes)
-        local = by_id[np.searchsorted(nodes[by_id], np.stack([self.sources[edges], self.targets[edges]]))]
+        local = local_ids[np.stack([self.sources[edges], self.targets[edges]])]
+        local_ids[nodes] = -1
         return Part(nodes, edges, own_nodes, len(layers[0]), local)
