@@ -40,8 +40,10 @@ std::string overview_footer(const std::string& program, const std::vector<Comman
   return text + "\n\n'" + program + " COMMAND --help' lists a command's options.";
 }
 
-void add_command(CLI::App& app, const Command& command) {
+// Adding the flags of all commands would take longer than reading a small graph.
+void add_command(CLI::App& app, const Command& command, bool is_named) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary)->group("Commands");
+  if (!is_named) return;
   parser.footer(examples_help(command.examples));
   for (const FlagGroup& group : command.groups) {
     for (const Flag& flag : group.flags) {
@@ -124,7 +126,9 @@ Exit run_command_line(const std::string& program, const std::vector<Command>& co
       app.add_flag("-V,--version")->description("Print the release, the back ends and the devices");
   CLI::Option* const manual = app.add_flag("--man")->description("Print the manual page, for 'man -l -'");
   if (program != "kerf") app.remove_option(manual);
-  for (const Command& command : commands) add_command(app, command);
+  for (const Command& command : commands) {
+    add_command(app, command, std::find(argv + 1, argv + argc, command.name) != argv + argc);
+  }
   app.footer(overview_footer(program, commands));
 
   try {

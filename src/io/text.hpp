@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -100,6 +101,20 @@ class Words {
 
   // These fail unless the line has such a number next. `what` names it, as in "a neighbour".
   std::int64_t natural(const char* what) {
+    if (const auto value = plain_digits()) [[likely]] {
+      return *value;
+    }
+    return unusual_natural(text_, word(), what);
+  }
+  double real(const char* what) {
+    if (const auto value = plain_digits()) return static_cast<double>(*value);  // 15 digits are exact.
+    return any_real(text_, word(), what);
+  }
+
+ private:
+  static bool ends_word(char c) { return c == ' ' || c == '\n' || is_blank(c) || starts_remark(c); }
+  // Steps past the next word only if it is up to 15 digits and nothing else.
+  std::optional<std::int64_t> plain_digits() {
     more();
     const char* const begin = at_;
     const std::int64_t value = scan_digits(at_);
@@ -107,12 +122,8 @@ class Words {
       return value;
     }
     at_ = begin;
-    return unusual_natural(text_, word(), what);
+    return std::nullopt;
   }
-  double real(const char* what) { return any_real(text_, word(), what); }
-
- private:
-  static bool ends_word(char c) { return c == ' ' || c == '\n' || is_blank(c) || starts_remark(c); }
   // Static, so that a cursor stays in registers.
   static std::int64_t unusual_natural(const Text& text, std::string_view word, const char* what);
   static double any_real(const Text& text, std::string_view word, const char* what);
