@@ -4,6 +4,7 @@ import ctypes.util
 import importlib.util
 import json
 import lzma
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,19 @@ class BenchTest(unittest.TestCase):
         self.assertAlmostEqual(fast["time_ratio"], 4 / 5)
         self.assertEqual((fast["worst_ratio"], fast["worst_instance"], fast["over_ceiling"]), (0.9, ["b", 2], 1))
         self.assertIn("measured with --goal cut", self.launch("--load in.json --goal volume").stderr)
+
+    def test_results_of_an_earlier_release_open_whole(self) -> None:
+        """format1.txt is what that release printed. Its phases had no serial and barrier times."""
+        stored = Path(__file__).resolve().parent / "stored"
+        shutil.copy(stored / "format1.json", self.folder)
+        old, new = json.loads((stored / "format1.json").read_text()), self.results("--load format1.json")
+        self.assertEqual(new["runs"], old["runs"])
+        for before, after in zip(old["standings"], new["standings"], strict=True):
+            for key, value in before.items():
+                self.assertAlmostEqual(after[key], value, msg=key)
+        without_new_columns = re.sub(r"(\| (Serial|At barriers|-) +){2}", "", self.printed)
+        words = re.compile(r"[^\s|-]+")
+        self.assertEqual(words.findall(without_new_columns), words.findall((stored / "format1.txt").read_text()))
 
     @needs_metis
     def test_a_folder_runs_the_graphs_that_its_index_marks(self) -> None:
