@@ -96,7 +96,7 @@ def main() -> None:
                         flush=True,
                     )
     print("\n| Option | Time ratio | Worst instance | Launch ratio, worst |\n|---|--:|---|--:|")
-    for name, runs in [*ratios.items(), ("All", [run for runs in ratios.values() for run in runs])]:
+    for name, runs in [*ratios.items(), ("All", [run for some in ratios.values() for run in some])]:
         mean = statistics.geometric_mean(time for time, _, _ in runs)
         worst, _, instance = max(runs)
         print(f"| {name} | {mean:.1f} | {worst:.1f} ({instance}) | {max(launches for _, launches, _ in runs):.1f} |")

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import c_calls
 import numpy as np
 from mpi4py import MPI
 
@@ -27,19 +28,20 @@ def read_rows(path: str, comm: Any) -> list[Any]:
     return [starts.astype(np.int32), offsets - offsets[0], neighbours]
 
 
+def address(comm: Any) -> ctypes.c_void_p:
+    return ctypes.c_void_p(MPI._addressof(comm))
+
+
 def main(graph: str, parts: int, seed: int, output: str) -> None:
     comm = MPI.COMM_WORLD
     library = ctypes.CDLL(str(Path(sys.prefix, "lib/libparmetis.so")))
     rows = read_rows(graph, comm)
     labels = np.empty(len(rows[1]) - 1, np.int32)
-    flags = [np.array([value], np.int32) for value in (0, 0, 1, parts)]
     balance = [np.full(parts, 1 / parts, np.float32), np.array([TOLERANCE], np.float32)]
-    arrays = [*rows, None, None, *flags, *balance, np.array([1, 0, seed], np.int32), np.zeros(1, np.int32), labels]
-    pointers = [None if array is None else ctypes.c_void_p(array.ctypes.data) for array in arrays]
+    arguments = [*rows, None, None, 0, 0, 1, parts, *balance, np.array([1, 0, seed], np.int32), 0, labels]
     comm.Barrier()
     start = MPI.Wtime()
-    if library.ParMETIS_V3_PartKway(*pointers, ctypes.c_void_p(MPI._addressof(comm))) != 1:
-        sys.exit("ParMETIS failed")
+    c_calls.call(library, "ParMETIS_V3_PartKway", *arguments, address(comm))
     seconds = comm.allreduce(MPI.Wtime() - start, MPI.MAX)
     pieces = comm.gather(labels)
     if pieces is not None:

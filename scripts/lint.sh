@@ -28,7 +28,8 @@ check 'c|h|cpp|hpp|cu|cuh' clang-format --dry-run --Werror
 check 'pyi?' "$venv/bin/ruff" check --no-cache
 check 'pyi?' "$venv/bin/ruff" format --no-cache --check
 if (($# == 0)); then
-  "$venv/bin/mypy" --cache-dir "$build/mypy" python/kerf bench/run.py bench/effort.py bench/distributed.py bench/parmetis.py scripts/*.py || status=1
+  "$venv/bin/mypy" --cache-dir "$build/mypy" python/kerf bench/run.py bench/effort.py bench/distributed.py bench/parmetis.py \
+    bench/features.py scripts/*.py || status=1
 fi
 check 'c|cpp|cu' python3 scripts/tidy.py --build "$build" --jobs "$jobs"
 exit "$status"

@@ -7,6 +7,11 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Bench.Driver
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py $<TARGET_FILE:kerf_bench>)
 set_tests_properties(Bench.Driver PROPERTIES LABELS bench)
+if(KERF_PYTHON)
+  kerf_add_mpi_test(Bench.Features
+    $<TARGET_FILE:Python3::Interpreter> -B ${CMAKE_CURRENT_SOURCE_DIR}/features_test.py ${PROJECT_BINARY_DIR})
+  set_tests_properties(Bench.Features PROPERTIES LABELS bench)
+endif()
 foreach(suite Model Cuts)
   add_test(NAME Budgets.${suite}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/budgets_test.py $<TARGET_FILE:kerf_bench> ${suite})
