@@ -10,7 +10,6 @@ namespace {
 
 // A member of the band is two nodes: flow enters it at 2i and leaves it at 2i + 1. Side 0 has the sources.
 struct CutSeparatorBands {
-  static constexpr int kRegisters = kAmpleRegisters;
   static constexpr Vertex kNominated = -2;
   static constexpr Weight kUnbounded = kNarrowLimit;
 
