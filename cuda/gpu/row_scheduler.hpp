@@ -83,7 +83,7 @@ class RowScheduler {
 
   // Returns the row's id if this lane should take it alone.
   KERF_DEVICE Vertex sort_out(Row row) {
-    const bool has_body = row.id != kNone && !(kHasFinish && row.length == Row::kOnlyFinish);
+    const bool has_body = row.id != kNone && (!kHasFinish || row.length != Row::kOnlyFinish);
     const int picks = hw::count_lanes(hw::ballot(hw::whole_warp(), has_body));
     const bool is_shared = has_body && row.length > longest_thread_row(plan_, picks);
     const bool is_long = is_shared && plan_.has_block_rows && row.length > plan_.warp_row;
