@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <limits>
 #include <list>
 
@@ -58,28 +59,43 @@ class Contest {
     Partition ours = partition_with_progress(context_, graph_.csr, options, !settings_.quiet);
     Trial trial{.seed = options.seed,
                 .kerf = score_of(Amounts(graph_, ours.labels, *ours.result, options), ours.result->total->seconds)};
-    std::optional<Partition> theirs;
-    try {
-      const baseline::MetisResult run = metis_.partition(metis_graph(graph_), metis_options(options));
-      theirs = Partition{run.labels, context_.evaluate(graph_.csr, view(run.labels), options)};
-      trial.metis = score_of(Amounts(graph_, theirs->labels, *theirs->result, options), run.seconds);
-    } catch (const baseline::MetisFailed& failure) {
-      trial.metis_error = failure.what();
-      warn(fmt::format("k = {}, seed {}: {}", options.parts, options.seed, trial.metis_error));
+    std::array<std::optional<Partition>, kMetisMethods.size()> theirs;
+    baseline::MetisOptions asked = metis_options(options);
+    const bool needs_kway = asked.minimise_volume || asked.connected || asked.few_neighbours;
+    for (std::size_t method = 0; method < (needs_kway ? 1 : theirs.size()); ++method) {
+      asked.recursive = method == 1;
+      try {
+        const baseline::MetisResult run = metis_.partition(metis_graph(graph_), asked);
+        const Partition& found =
+            theirs.at(method).emplace(Partition{run.labels, context_.evaluate(graph_.csr, view(run.labels), options)});
+        trial.by_method.at(method) = score_of(Amounts(graph_, found.labels, *found.result, options), run.seconds);
+      } catch (const baseline::MetisFailed& failure) {
+        if (trial.metis_error == failure.what()) continue;
+        trial.metis_error = failure.what();
+        warn(fmt::format("k = {}, seed {}: {}", options.parts, options.seed, trial.metis_error));
+      }
     }
     if (!first_run) {
       tell_device(settings_, *ours.result);
       first_run = ours.result;
-      first_partitions.push_back({ours.labels, context_.evaluate(graph_.csr, view(ours.labels), options)});
-      if (theirs) first_partitions.push_back(*theirs);
+      first_of_kerf_ = {ours.labels, context_.evaluate(graph_.csr, view(ours.labels), options)};
+      first_of_metis_ = std::move(theirs);
     }
     return trial;
   }
 
+  // kerf's, then that of METIS's method if it gave one.
+  [[nodiscard]] std::vector<Partition> first_partitions(std::size_t method) const {
+    std::vector<Partition> partitions{first_of_kerf_};
+    if (const std::optional<Partition>& theirs = first_of_metis_.at(method)) partitions.push_back(*theirs);
+    return partitions;
+  }
+
   Result first_run;
-  std::vector<Partition> first_partitions;  // kerf's, then METIS's if it gave one.
 
  private:
+  Partition first_of_kerf_;
+  std::array<std::optional<Partition>, kMetisMethods.size()> first_of_metis_;
   const Settings& settings_;
   const baseline::Metis& metis_;
   const Context& context_;
@@ -126,6 +142,7 @@ Exit run_compare(const Settings& settings) {
     Series& series = comparison.series.emplace_back(Series{.parts = static_cast<std::int32_t>(options.parts)});
     for (std::int64_t i = 0; i < settings.compare.seeds; ++i, ++options.seed)
       series.trials.push_back(contest.run(options));
+    series.choose_method();
   }
   comparison.device = contest.first_run->device;
   comparison.failures = find_failures(comparison, settings.compare.max_ratio);
@@ -134,7 +151,8 @@ Exit run_compare(const Settings& settings) {
   if (!settings.out.report.empty()) {
     std::list<Amounts> amounts;
     std::vector<report::Subject> subjects;
-    for (const auto& [labels, result] : contest.first_partitions) {
+    const std::vector<Partition> shown = contest.first_partitions(comparison.series.front().method);
+    for (const auto& [labels, result] : shown) {
       amounts.emplace_back(graph, labels, *result, problems.front().options());
       subjects.push_back({subjects.empty() ? "kerf" : "METIS", graph, labels, *result, amounts.back(), coordinates});
     }
@@ -145,7 +163,8 @@ Exit run_compare(const Settings& settings) {
     if (settings.json) return print(comparison_json(settings, comparison));
     const Facts setting = {{"Graph", graph_size(graph.vertices, graph.edges())},
                            {"Device", device_text(*contest.first_run)}};
-    print_summary(settings, aligned(comparison_table(comparison)) + "\n" +
+    print_summary(settings, comparison_verdict(comparison, device_text(*contest.first_run)) + "\n\n" +
+                                aligned(comparison_table(comparison)) + "\n" +
                                 aligned(joined(setting, comparison_facts(comparison))));
   });
   for (const std::string& failure : comparison.failures) tell(failure);

@@ -247,6 +247,7 @@ std::string comparison_json(const Settings& settings, const Comparison& comparis
   for (const Series& series : comparison.series) {
     Json entry = {{"parts", series.parts}};
     add_ratios(series.ratios(), entry);
+    entry["metis_method"] = kMetisMethods.at(series.method);
     for (const Trial& trial : series.trials) {
       Json run = {
           {"seed", trial.seed}, {"kerf", score(trial.kerf)}, {"metis", trial.metis ? score(*trial.metis) : Json()}};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace kerf::cli {
 namespace {
@@ -33,6 +34,22 @@ std::string balance_cell(const Score& score) {
 
 }  // namespace
 
+void Series::choose_method() {
+  const auto rank = [&](std::size_t which) {
+    std::tuple<int, int, double> failures_misses_and_cut{};
+    auto& [failures, misses, cut] = failures_misses_and_cut;
+    for (const Trial& trial : trials) {
+      const std::optional<Score>& score = trial.by_method.at(which);
+      failures += score ? 0 : 1;
+      misses += score && !score->missed.empty() ? 1 : 0;
+      cut += score ? static_cast<double>(score->cut) : 0;
+    }
+    return failures_misses_and_cut;
+  };
+  method = rank(1) < rank(0) ? 1 : 0;
+  for (Trial& trial : trials) trial.metis = trial.by_method.at(method);
+}
+
 std::optional<Ratios> Series::ratios() const {
   if (std::ranges::none_of(trials, [](const Trial& trial) { return trial.metis.has_value(); })) return std::nullopt;
   return Ratios{ratio_of_means(trials, &Score::cut), ratio_of_means(trials, &Score::volume),
@@ -53,16 +70,38 @@ std::optional<Ratios> Comparison::ratios() const {
   return Ratios{std::exp(logs.cut / count), std::exp(logs.volume / count), std::exp(logs.seconds / count)};
 }
 
-Table comparison_table(const Comparison& comparison) {
-  const std::string objective = comparison.objective();
-  Table table{{"k", "seed", "kerf " + objective, "METIS " + objective, "kerf imbalance", "METIS imbalance", "kerf time",
-               "METIS time"},
-              {}};
+std::string comparison_verdict(const Comparison& comparison, const std::string& device) {
+  const std::optional<Ratios> ratios = comparison.ratios();
+  if (!ratios) return "METIS gave no result to compare with.";
+  int runs = 0;
+  int met_by_kerf = 0;
+  int met_by_metis = 0;
   for (const Series& series : comparison.series) {
-    for (const auto& [seed, kerf, metis, metis_error] : series.trials) {
-      table.rows.push_back({grouped(series.parts), std::to_string(seed), amount_text(comparison.objective(kerf)),
-                            metis ? amount_text(comparison.objective(*metis)) : "failed", balance_cell(kerf),
-                            metis ? balance_cell(*metis) : "-", duration(kerf.seconds),
+    for (const Trial& trial : series.trials) {
+      ++runs;
+      met_by_kerf += trial.kerf.missed.empty() ? 1 : 0;
+      met_by_metis += trial.metis && trial.metis->missed.empty() ? 1 : 0;
+    }
+  }
+  return fmt::format(
+      "kerf's {} is {:.3f} of METIS's, in {:.2f} times its time ({}, against 1 thread); kerf met the constraints in {} "
+      "of {}, and METIS in {}.",
+      comparison.objective(), comparison.objective(*ratios), ratios->seconds, device, met_by_kerf,
+      counted(runs, "run", "runs"), met_by_metis);
+}
+
+Table comparison_table(const Comparison& comparison) {
+  Table table{{"k", "seed", std::string("kerf ") + comparison.objective(), "METIS k-way", "METIS recursive",
+               "kerf imbalance", "METIS imbalance", "kerf time", "METIS time"},
+              {}};
+  const auto objective = [&](const std::optional<Score>& score) {
+    return score ? amount_text(comparison.objective(*score)) : "-";
+  };
+  for (const Series& series : comparison.series) {
+    for (const auto& [seed, kerf, metis, metis_error, by_method] : series.trials) {
+      table.rows.push_back({grouped(series.parts), std::to_string(seed), objective(kerf),
+                            by_method[0] ? objective(by_method[0]) : "failed", objective(by_method[1]),
+                            balance_cell(kerf), metis ? balance_cell(*metis) : "-", duration(kerf.seconds),
                             metis ? duration(metis->seconds) : "-"});
     }
   }
@@ -72,7 +111,8 @@ Table comparison_table(const Comparison& comparison) {
 Facts comparison_facts(const Comparison& comparison) {
   Facts facts;
   for (const Series& series : comparison.series) {
-    facts.emplace_back(fmt::format("kerf / METIS, k = {}", grouped(series.parts)), ratios_text(series.ratios()));
+    facts.emplace_back(fmt::format("kerf / METIS {}, k = {}", kMetisMethods.at(series.method), grouped(series.parts)),
+                       ratios_text(series.ratios()));
   }
   if (facts.size() > 1) facts.emplace_back("Geometric mean", ratios_text(comparison.ratios()));
   return facts;

@@ -1,6 +1,7 @@
 // The runs of kerf and METIS on one graph.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,11 +22,14 @@ struct Score {
   std::string missed;  // Empty if every constraint holds.
 };
 
+inline constexpr std::array kMetisMethods = {"k-way", "recursive"};
+
 struct Trial {
   std::uint64_t seed = 0;
   Score kerf;
-  std::optional<Score> metis;
-  std::string metis_error;  // Why there is no `metis`.
+  std::optional<Score> metis;  // By the method that its series is judged against.
+  std::string metis_error;     // Why there is no `metis`.
+  std::array<std::optional<Score>, kMetisMethods.size()> by_method;
 };
 
 // kerf over METIS. 0 over 0 is 1, and more over 0 is infinite.
@@ -39,6 +43,10 @@ struct Ratios {
 struct Series {
   std::int32_t parts = 0;
   std::vector<Trial> trials;
+  std::size_t method = 0;  // Among kMetisMethods.
+
+  // Takes the method that meets the constraints most often, and then has the lower mean cut.
+  void choose_method();
 
   // Of the means over the seeds for which METIS gave a partition, if there are any.
   [[nodiscard]] std::optional<Ratios> ratios() const;
@@ -60,6 +68,8 @@ struct Comparison {
   [[nodiscard]] std::optional<Ratios> ratios() const;
 };
 
+// One sentence on cut, time, threads and balance. `device` is where kerf ran.
+std::string comparison_verdict(const Comparison& comparison, const std::string& device);
 // A row per trial.
 Table comparison_table(const Comparison& comparison);
 // The ratios per number of parts and over all.

@@ -149,9 +149,11 @@ Metis::Metis() {
                            "); install Debian's libmetis5, or name the library in KERF_METIS_LIBRARY");
   }
   part_graph_kway_ = dlsym(library, "METIS_PartGraphKway");
+  part_graph_recursive_ = dlsym(library, "METIS_PartGraphRecursive");
   node_nd_ = dlsym(library, "METIS_NodeND");
   // kerf's own drop-in brings libkerf with it.
-  if (part_graph_kway_ == nullptr || node_nd_ == nullptr || dlsym(library, "kerf_version") != nullptr) {
+  if (part_graph_kway_ == nullptr || part_graph_recursive_ == nullptr || node_nd_ == nullptr ||
+      dlsym(library, "kerf_version") != nullptr) {
     throw MetisUnavailable(name + " is not METIS itself; name the real library in KERF_METIS_LIBRARY");
   }
   if (dlsym(library, "METIS_CacheFriendlyReordering") != nullptr || !has_32_bit_indices(library)) {
@@ -160,7 +162,7 @@ Metis::Metis() {
   // PartGraphKway reaches PartGraphRecursive through the global symbol, so a preloaded drop-in would do part of its
   // work.
   const void* global = dlsym(RTLD_DEFAULT, "METIS_PartGraphRecursive");
-  if (global != nullptr && global != dlsym(library, "METIS_PartGraphRecursive")) {
+  if (global != nullptr && global != part_graph_recursive_) {
     throw MetisUnavailable("another library in this process replaces METIS's functions; unset LD_PRELOAD");
   }
 }
@@ -188,7 +190,7 @@ MetisResult Metis::partition(const MetisGraph& graph, const MetisOptions& option
     const auto vertices = static_cast<Int>(count);
     Int objective = 0;
     const auto start = std::chrono::steady_clock::now();
-    reply.header().status = reinterpret_cast<PartGraph>(part_graph_kway_)(
+    reply.header().status = reinterpret_cast<PartGraph>(options.recursive ? part_graph_recursive_ : part_graph_kway_)(
         &vertices, &graph.constraints, graph.offsets.data(), graph.neighbours.data(),
         data_or_null(graph.vertex_weights), data_or_null(graph.vertex_sizes), data_or_null(graph.edge_weights),
         &options.parts, data_or_null(targets), data_or_null(tolerances), settings.data(), &objective,

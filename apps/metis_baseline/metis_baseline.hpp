@@ -38,6 +38,7 @@ struct MetisOptions {
   bool minimise_volume = false;
   bool connected = false;
   bool few_neighbours = false;
+  bool recursive = false;  // Recursive bisection, which has none of the three options above.
 };
 
 struct MetisResult {
@@ -51,8 +52,8 @@ class Metis {
   // Throws MetisUnavailable.
   Metis();
 
-  // Runs METIS_PartGraphKway in a child process, because METIS prints to standard output, swaps signal handlers
-  // and crashes on some valid graphs. Throws MetisFailed.
+  // Runs METIS_PartGraphKway or METIS_PartGraphRecursive in a child process, because METIS prints to standard output,
+  // swaps signal handlers and crashes on some valid graphs. Throws MetisFailed.
   [[nodiscard]] MetisResult partition(const MetisGraph& graph, const MetisOptions& options) const;
 
   // The same for METIS_NodeND. The labels are the new positions.
@@ -60,6 +61,7 @@ class Metis {
 
  private:
   void* part_graph_kway_ = nullptr;
+  void* part_graph_recursive_ = nullptr;
   void* node_nd_ = nullptr;
 };
 

@@ -104,7 +104,7 @@ std::string partition_page(const Subject& subject) {
 
 std::string comparison_page(const std::string& graph_name, const cli::Comparison& comparison, const kerf_result& run,
                             const std::vector<Subject>& subjects) {
-  std::string summary;
+  std::string summary = paragraph(cli::comparison_verdict(comparison, cli::device_text(run)));
   for (std::size_t i = 0; i < std::min(comparison.failures.size(), kMostListedTrials); ++i) {
     summary += paragraph(comparison.failures[i], "bad");
   }

@@ -2,6 +2,8 @@ import math
 
 from harness import BIN, ProgramTest
 
+PTYPES = {"k-way": "kway", "recursive": "rb"}
+
 
 class Compare(ProgramTest):
     def setUp(self) -> None:
@@ -22,7 +24,8 @@ class Compare(ProgramTest):
             self.assertEqual([run["seed"] for run in runs], [5, 6])
             for run in runs:
                 ours = self.json("partition", self.name, parts, "--seed", run["seed"], "--imbalance", 0.05)
-                theirs = self.run_program(gpmetis, f"-seed={run['seed']}", "-ufactor=50", self.name, parts).stdout
+                flags = [f"-seed={run['seed']}", "-ufactor=50", f"-ptype={PTYPES[series['metis_method']]}"]
+                theirs = self.run_program(gpmetis, *flags, self.name, parts).stdout
                 self.assertEqual(run["kerf"]["cut"], ours["cut"])
                 self.assertIn(
                     f"Edgecut: {run['metis']['cut']}, communication volume: {run['metis']['volume']}.", theirs
@@ -30,6 +33,18 @@ class Compare(ProgramTest):
             totals = [sum(run[side]["cut"] for run in runs) for side in ("kerf", "metis")]
             self.assertAlmostEqual(series["cut_ratio"], totals[0] / totals[1])
         self.assertAlmostEqual(result["cut_ratio"] ** 2, math.prod(series["cut_ratio"] for series in result["series"]))
+
+    def test_the_better_of_metiss_methods_is_the_rival(self) -> None:
+        self.kerf("generate", "grid", "24x24x24", "-o", "cube.graph")
+        flags = ["compare", "cube.graph", 8, "--imbalance", 0.001]
+        result = self.json(*flags)
+        verdict, _, _, row, *_ = self.kerf(*flags).stdout.splitlines()
+        kway, recursive = (int(cell.replace(",", "")) for cell in row.split()[3:5])
+        self.assertLess(recursive, kway)
+        self.assertEqual(result["series"][0]["metis_method"], "recursive")
+        self.assertEqual(result["series"][0]["runs"][0]["metis"]["cut"], recursive)
+        self.assertIn(f"kerf's cut is {result['cut_ratio']:.3f} of METIS's", verdict)
+        self.assertEqual(self.json(*flags[:3], "--connected")["series"][0]["metis_method"], "k-way")
 
     def test_the_bound_decides_the_exit_code(self) -> None:
         ratio = self.json("compare", self.name, 8)["cut_ratio"]
